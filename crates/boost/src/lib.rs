@@ -1,0 +1,5 @@
+//! Asymmetric boosting.
+
+mod model;
+
+pub use model::{Exit, Model, ModelError, Outcome, Term};

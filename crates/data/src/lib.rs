@@ -1,0 +1,1 @@
+//! Labelled samples in memory, stratified splits and byte binning.

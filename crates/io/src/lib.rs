@@ -1,0 +1,1 @@
+//! Reading tables and score lists: CSV as people save it, and .npy.

@@ -1,0 +1,1 @@
+//! Error rates from labelled scores: FAR, FRR, ROC, EER, costs and calibration.

@@ -1,0 +1,1 @@
+//! SVG figures of error rates, score distributions and adaptive thresholds.

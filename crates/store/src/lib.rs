@@ -1,0 +1,1 @@
+//! Model files: any serde value, versioned, checksummed and written atomically.

@@ -1,0 +1,1 @@
+//! Acceptance thresholds that adapt to a confidence value.

@@ -1,0 +1,1 @@
+//! Haar and LBP cascade detectors: scanning, training and OpenCV's formats.
