@@ -1,1 +1,12 @@
-//! Error rates from labelled scores: FAR, FRR, ROC, EER, costs and calibration.
+//! Error rates from labelled scores.
+
+mod calibration;
+mod criterion;
+mod error;
+mod rates;
+mod samples;
+
+pub use calibration::Calibration;
+pub use criterion::Criterion;
+pub use error::{Error, Result};
+pub use rates::ErrorRates;
