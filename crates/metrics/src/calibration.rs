@@ -1,13 +1,11 @@
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::Result;
 use crate::samples::Samples;
+use crate::{CHUNK, Result};
 
 const MAX_STEPS: usize = 100;
 const MAX_HALVINGS: i32 = 30;
-/// Sums are taken over chunks of a fixed size, so that they do not depend on the number of threads.
-const CHUNK: usize = 8192;
 
 /// A straight line from scores to log-likelihood ratios.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -38,7 +36,7 @@ impl Calibration {
 
         let share = |label, weight: f64| weight / totals[usize::from(label)] / 2.0;
         let centre: f64 = samples.iter().map(|(score, label, weight)| score * share(label, weight)).sum();
-        let [doubt_negative, doubt_positive] = samples.counts.map(|count| 1.0 / (count as f64 + 2.0));
+        let [doubt_negative, doubt_positive] = samples.counts().map(|count| 1.0 / (count as f64 + 2.0));
         let points = samples.iter().map(|(score, label, weight)| Point {
             x: score / scale - centre / scale,
             target: if label { 1.0 - doubt_positive } else { doubt_negative },

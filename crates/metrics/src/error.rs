@@ -42,6 +42,24 @@ pub enum Error {
     /// A threshold is NaN.
     #[error("the threshold is NaN")]
     Threshold,
+    /// A target rate is not a fraction.
+    #[error("a target rate must lie between 0 and 1 (1% is 0.01), not {0}")]
+    Rate(f64),
+    /// A target rate is less than one sample's share of its class.
+    #[error("a target of {rate} takes at least {needed} {class}, but there are {found}")]
+    TooFew {
+        /// The target.
+        rate: f64,
+        /// "negatives" for a FAR, "positives" for an FRR.
+        class: &'static str,
+        /// The fewest samples that can show the rate.
+        needed: usize,
+        /// The samples that there are.
+        found: usize,
+    },
+    /// No threshold meets a target FAR, because none rejects a score of +∞.
+    #[error("no threshold gives a FAR of {0}: too many negatives have an infinite score")]
+    Unreachable(f64),
 }
 
 /// The result of anything in this crate that can fail.
