@@ -9,7 +9,7 @@ pub trait Classifier<X: ?Sized = [f32]>: Send + Sync {
     /// Above zero for "positive", below for "negative". A plain yes-or-no classifier answers +1 or -1.
     fn vote(&self, sample: &X) -> f32;
 
-    /// The table columns that the vote depends on, each with its share of the credit, for feature importances.
+    /// The table columns that the vote depends on, each with its credit towards the feature importances.
     fn columns(&self) -> Vec<(usize, f64)> {
         Vec::new()
     }

@@ -104,19 +104,22 @@ pub struct Node<F = Column> {
 pub struct Tree<F = Column> {
     nodes: Vec<Node<F>>,
     votes: Vec<f32>,
+    /// How much each node lowered the squared error in training; empty if that is not known.
+    gains: Vec<f32>,
 }
 
 #[derive(Deserialize)]
 struct UncheckedTree<F> {
     nodes: Vec<Node<F>>,
     votes: Vec<f32>,
+    gains: Vec<f32>,
 }
 
 impl<F> TryFrom<UncheckedTree<F>> for Tree<F> {
     type Error = TreeError;
 
     fn try_from(tree: UncheckedTree<F>) -> Result<Self, TreeError> {
-        Self::new(tree.nodes, tree.votes)
+        Ok(Self::new(tree.nodes, tree.votes)?.with_gains(tree.gains))
     }
 }
 
@@ -154,12 +157,17 @@ impl<F> Tree<F> {
                 return Err(TreeError::Cycle { node, child });
             }
         }
-        Ok(Self { nodes, votes })
+        Ok(Self { nodes, votes, gains: Vec::new() })
+    }
+
+    pub(crate) fn with_gains(self, gains: Vec<f32>) -> Self {
+        Self { gains, ..self }
     }
 
     /// A tree of one node, with the left vote and then the right.
     pub fn stump(feature: F, test: Test, votes: [f32; 2]) -> Self {
-        Self { nodes: vec![Node { feature, test, children: [Child::Leaf(0), Child::Leaf(1)] }], votes: votes.to_vec() }
+        let nodes = vec![Node { feature, test, children: [Child::Leaf(0), Child::Leaf(1)] }];
+        Self { nodes, votes: votes.to_vec(), gains: Vec::new() }
     }
 
     /// The nodes, each after its parent.
@@ -175,7 +183,7 @@ impl<F> Tree<F> {
     /// The same tree with its features described in another way.
     pub fn map<G>(&self, mut convert: impl FnMut(&F) -> G) -> Tree<G> {
         let node = |node: &Node<F>| Node { feature: convert(&node.feature), test: node.test, children: node.children };
-        Tree { nodes: self.nodes.iter().map(node).collect(), votes: self.votes.clone() }
+        Tree { nodes: self.nodes.iter().map(node).collect(), votes: self.votes.clone(), gains: self.gains.clone() }
     }
 
     /// The vote reached when `value` measures the features.
@@ -198,6 +206,12 @@ impl<X: ?Sized, F: Feature<X>> Classifier<X> for Tree<F> {
     #[inline]
     fn vote(&self, sample: &X) -> f32 {
         self.walk(|feature| feature.value(sample))
+    }
+
+    fn columns(&self) -> Vec<(usize, f64)> {
+        let nodes = F::table_tree(self).map_or(&[][..], Tree::nodes);
+        let gain = |node: usize| self.gains.get(node).map_or(1.0 / nodes.len() as f64, |&gain| gain.into());
+        nodes.iter().enumerate().map(|(index, node)| (node.feature.0, gain(index))).collect()
     }
 
     fn as_tree(&self) -> Option<&Tree> {

@@ -1,0 +1,25 @@
+use crate::{MAX_DEPTH, TreeError};
+
+/// Why a weak learner could not do its work.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the messages explain the variants")]
+pub enum Error {
+    #[error("the depth of a tree must be from 1 to {MAX_DEPTH}, not {0}")]
+    Depth(usize),
+    #[error("there are {found} {what} for {expected} samples")]
+    Length { what: &'static str, found: usize, expected: usize },
+    #[error("the weak classifier votes {vote} on sample {sample}; it must vote +1 or -1")]
+    Vote { sample: usize, vote: f32 },
+    #[error(transparent)]
+    Data(#[from] skewboost_data::Error),
+    #[error(transparent)]
+    Tree(#[from] TreeError),
+    /// For learners of your own.
+    #[error("{0}")]
+    Other(String),
+}
+
+pub(crate) fn check_length(what: &'static str, found: usize, expected: usize) -> Result<(), Error> {
+    if found == expected { Ok(()) } else { Err(Error::Length { what, found, expected }) }
+}

@@ -1,0 +1,248 @@
+//! Growing one tree, depth first.
+
+use rayon::prelude::*;
+
+use super::histogram::Histogram;
+use super::pool::{Draw, Group};
+use super::scan::{Candidate, Loss, TIE, best_set, best_split};
+use super::{ByteFeatures, Coding, Shape, Store};
+use crate::error::check_length;
+use crate::partition::Member;
+use crate::{ByteSet, Child, Error, Fit, Node, Partition, Round, Test, Tree, Votes};
+
+/// Groups are handed to another thread only in batches of about this many samples and bins.
+const WORK_PER_TASK: usize = 8_000;
+
+pub(super) struct Grower<'a, B: ByteFeatures> {
+    source: &'a B,
+    groups: &'a [Group<B::Feature>],
+    shape: Shape,
+    round: &'a Round<'a>,
+    store: &'a mut Store,
+    all: Partition,
+    drawn: Option<(&'a Draw, Partition)>,
+    nodes: Vec<Node<B::Feature>>,
+}
+
+/// A leaf that may still be split.
+struct Bud {
+    leaf: usize,
+    depth: usize,
+    histograms: Vec<Histogram>,
+    /// The best split, and its group.
+    best: Option<(usize, Candidate)>,
+}
+
+/// A split in terms of codes.
+#[derive(Clone, Copy)]
+enum Rule {
+    Cut { code: u8, missing_left: bool },
+    Set(ByteSet),
+}
+
+impl<'a, B: ByteFeatures> Grower<'a, B> {
+    pub(super) fn new(
+        source: &'a B,
+        groups: &'a [Group<B::Feature>],
+        draw: Option<&'a Draw>,
+        shape: Shape,
+        round: &'a Round<'a>,
+        store: &'a mut Store,
+    ) -> Self {
+        let drawn = draw.map(|draw| (draw, Partition::new(&draw.labels(round))));
+        Self { source, groups, shape, round, store, all: Partition::new(round.labels), drawn, nodes: Vec::new() }
+    }
+
+    /// With `factors`, the root's histograms come from the last tree's leaves.
+    pub(super) fn grow(mut self, factors: Option<&[[f64; 2]]>) -> Result<Fit<Tree<B::Feature>>, Error> {
+        let root = self.root(factors);
+        self.branch(root)?;
+        let leaf_weights = self.all.tally(self.round.weights);
+        let vote = |&[negative, positive]: &[f64; 2]| match self.shape.votes {
+            Votes::Discrete if positive >= negative => 1.0,
+            Votes::Discrete => -1.0,
+            Votes::Gentle => ((positive - negative) / (positive + negative + self.shape.prior)) as f32,
+        };
+        let votes: Vec<f32> = leaf_weights.iter().map(vote).collect();
+        let gains = gains(&self.nodes, &leaf_weights);
+        let classifier = Tree::new(self.nodes, votes.clone())?.with_gains(gains);
+        Ok(Fit { classifier, partition: self.all, votes, leaf_weights })
+    }
+
+    fn root(&mut self, factors: Option<&[[f64; 2]]>) -> Bud {
+        let mut histograms = self.blank_histograms();
+        let members = factors.is_none().then(|| [0, 1].map(|class| self.members(0, class)));
+        let batch = self.batch(members.as_ref(), self.store.leaves.len());
+        let (leaves, loss) = (&self.store.leaves, self.loss(0));
+        let groups = histograms.par_iter_mut().zip(self.groups).enumerate().with_min_len(batch);
+        let splits = groups.map(|(index, (histogram, group))| {
+            if let Some(members) = &members {
+                (0..2).for_each(|class| histogram.fill(class, group.bins, &group.codes, &members[class]));
+            } else if let Some(factors) = factors {
+                histogram.clear();
+                leaves.iter().for_each(|(leaf, last)| histogram.add(&last[index], factors[*leaf]));
+            }
+            best_split(histogram, group.features.len(), B::CODING, loss?)
+        });
+        let best = best_of(splits.collect::<Vec<_>>());
+        self.store.spare.extend(self.store.leaves.drain(..).map(|(_, histograms)| histograms));
+        Bud { leaf: 0, depth: 0, histograms, best }
+    }
+
+    fn branch(&mut self, bud: Bud) -> Result<Child, Error> {
+        let (Some((group, candidate)), Some(loss)) = (bud.best, self.loss(bud.depth)) else {
+            if self.shape.keep_leaves {
+                self.store.leaves.push((bud.leaf, bud.histograms));
+            } else {
+                self.store.spare.push(bud.histograms);
+            }
+            return Ok(Child::Leaf(bud.leaf as u32));
+        };
+        let (histogram, group) = (&bud.histograms[group], &self.groups[group]);
+        let feature = &group.features[candidate.lane];
+        let codes = self.source.codes(feature);
+        check_length("codes", codes.len(), self.round.labels.len())?;
+        let rule = match B::CODING {
+            Coding::Ordered => cut(histogram, candidate, self.source.largest_code(feature)),
+            // A set has 256 degrees of freedom, too many to settle on a draw.
+            Coding::Unordered => Rule::Set(best_set(self.weights_by_code(bud.leaf, &codes).into_iter(), loss)),
+        };
+        let right_leaf = rule.split(&mut self.all, bud.leaf, &codes, |code| code);
+        if let Some((_, drawn)) = &mut self.drawn {
+            let shift = 8 * candidate.lane;
+            rule.split(drawn, bud.leaf, &group.codes, move |codes| (u64::from_le_bytes(codes) >> shift) as u8);
+        }
+        let test = match rule {
+            Rule::Cut { code, missing_left } => {
+                Test::Below { threshold: self.source.threshold(feature, code), missing_left }
+            }
+            Rule::Set(set) => Test::In(set),
+        };
+        let index = self.nodes.len();
+        self.nodes.push(Node { feature: feature.clone(), test, children: [Child::Leaf(0); 2] });
+        let [left, right] = self.children(bud, right_leaf);
+        self.nodes[index].children = [self.branch(left)?, self.branch(right)?];
+        Ok(Child::Node(index as u32))
+    }
+
+    /// The two sides of a bud whose samples have just been split.
+    fn children(&mut self, bud: Bud, right_leaf: usize) -> [Bud; 2] {
+        let (leaves, depth) = ([bud.leaf, right_leaf], bud.depth + 1);
+        let (mut left, mut right) = (bud.histograms, self.blank_histograms());
+        let loss = self.loss(depth);
+        let mut splits = Vec::new();
+        if loss.is_some() || self.shape.keep_leaves {
+            let sizes = leaves.map(|leaf| self.searched().sizes(leaf));
+            let smaller = [0, 1].map(|class| usize::from(sizes[1][class] < sizes[0][class]));
+            let members = [0, 1].map(|class| self.members(leaves[smaller[class]], class));
+            let groups = left.par_iter_mut().zip(&mut right).zip(self.groups);
+            let groups = groups.with_min_len(self.batch(Some(&members), 2)).map(|((left, right), group)| {
+                (0..2).for_each(|class| right.fill(class, group.bins, &group.codes, &members[class]));
+                left.add(right, [-1.0; 2]);
+                for class in (0..2).filter(|&class| smaller[class] == 0) {
+                    std::mem::swap(&mut left.0[class], &mut right.0[class]);
+                }
+                [left, right].map(|side| best_split(side, group.features.len(), B::CODING, loss?))
+            });
+            splits = groups.collect();
+        }
+        [(0, left), (1, right)].map(|(side, histograms)| {
+            let best = best_of(splits.iter().map(|splits: &[_; 2]| splits[side]));
+            Bud { leaf: leaves[side], depth, histograms, best }
+        })
+    }
+
+    /// What a split at this depth minimises, if there may be one. Errors alone would hide a good first step.
+    fn loss(&self, depth: usize) -> Option<Loss> {
+        match (self.shape.depth - depth, self.shape.votes) {
+            (0, _) => None,
+            (1, Votes::Discrete) => Some(Loss::Error),
+            (_, Votes::Discrete) => Some(Loss::Squared { prior: 100.0 * TIE }),
+            (_, Votes::Gentle) => Some(Loss::Squared { prior: self.shape.prior }),
+        }
+    }
+
+    /// The partition of the samples that the histograms count.
+    fn searched(&self) -> &Partition {
+        self.drawn.as_ref().map_or(&self.all, |(_, drawn)| drawn)
+    }
+
+    fn members(&self, leaf: usize, class: usize) -> Vec<Vec<Member>> {
+        let round = self.round;
+        match &self.drawn {
+            Some((draw, drawn)) => drawn.members(leaf, class, |index| draw.weight(round, index)),
+            None => self.all.members(leaf, class, |sample| round.weights[sample]),
+        }
+    }
+
+    fn weights_by_code(&self, leaf: usize, codes: &[u8]) -> [[f64; 2]; 256] {
+        let mut weights = [[0.0; 2]; 256];
+        for class in 0..2 {
+            for member in self.all.members(leaf, class, |sample| self.round.weights[sample]).iter().flatten() {
+                weights[usize::from(codes[member.sample as usize])][class] += member.weight;
+            }
+        }
+        weights
+    }
+
+    fn blank_histograms(&mut self) -> Vec<Histogram> {
+        let mut histograms = self.store.spare.pop().unwrap_or_default();
+        histograms.resize_with(self.groups.len(), Histogram::default);
+        histograms
+    }
+
+    /// How many groups are worth a task, when each visits these members and passes over its bins this often.
+    fn batch(&self, members: Option<&[Vec<Vec<Member>>; 2]>, passes: usize) -> usize {
+        let visits: usize = members.into_iter().flatten().flatten().map(Vec::len).sum();
+        let bins = self.groups.get(self.groups.len() / 2).map_or(1, |group| group.bins);
+        WORK_PER_TASK.div_ceil(visits + (passes + 1) * bins)
+    }
+}
+
+impl Rule {
+    fn split<T: Copy + Sync>(
+        self,
+        partition: &mut Partition,
+        leaf: usize,
+        values: &[T],
+        code_of: impl Fn(T) -> u8 + Sync + Copy,
+    ) -> usize {
+        match self {
+            Self::Cut { code, missing_left } => {
+                // Subtracting 1 wraps the missing code round to the top.
+                let shift = u8::from(!missing_left);
+                let first_right = code.wrapping_sub(shift);
+                partition.split(leaf, values, move |value| code_of(value).wrapping_sub(shift) >= first_right)
+            }
+            Self::Set(set) => partition.split(leaf, values, move |value| !set.contains(code_of(value))),
+        }
+    }
+}
+
+/// Where no sample was missing, missing values will follow the heavier side.
+fn cut(histogram: &Histogram, candidate: Candidate, largest_code: u8) -> Rule {
+    let code = candidate.code.min(largest_code).max(2);
+    let weight = |from: usize, to: usize| histogram.lane(candidate.lane).take(to).skip(from).flatten().sum::<f64>();
+    let left_is_heavier = || weight(1, code.into()) + TIE >= weight(code.into(), 256);
+    Rule::Cut { code, missing_left: if weight(0, 1) > TIE { candidate.missing_left } else { left_is_heavier() } }
+}
+
+fn best_of(splits: impl IntoIterator<Item = Option<Candidate>>) -> Option<(usize, Candidate)> {
+    let splits = splits.into_iter().enumerate().filter_map(|(group, split)| Some((group, split?)));
+    splits.reduce(|best, next| if next.1.gain > best.1.gain + TIE { next } else { best })
+}
+
+/// How much each node lowers the squared error.
+fn gains<F>(nodes: &[Node<F>], leaf_weights: &[[f64; 2]]) -> Vec<f32> {
+    let merit = |[negative, positive]: [f64; 2]| (positive - negative).powi(2) / (positive + negative).max(TIE);
+    let (mut node_weights, mut gains) = (vec![[0.0; 2]; nodes.len()], vec![0.0; nodes.len()]);
+    for (index, node) in nodes.iter().enumerate().rev() {
+        let [left, right] = node.children.map(|child| match child {
+            Child::Node(node) => node_weights[node as usize],
+            Child::Leaf(leaf) => leaf_weights[leaf as usize],
+        });
+        node_weights[index] = [left[0] + right[0], left[1] + right[1]];
+        gains[index] = (merit(left) + merit(right) - merit(node_weights[index])).max(0.0) as f32;
+    }
+    gains
+}

@@ -1,0 +1,72 @@
+//! The weight of each class at each code, for a group of features at once.
+
+use fearless_simd::{Level, dispatch, f64x8, prelude::*};
+use rayon::prelude::*;
+
+use crate::partition::Member;
+
+/// Features in a group. Their sums for one code and class fill a cache line, and are scanned as one vector.
+pub(super) const LANES: usize = 8;
+
+/// Fewer members than this are not worth a second thread.
+const MEMBERS_PER_TASK: usize = 16_384;
+
+/// One sum for each feature of a group.
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+pub(super) struct Lanes(pub(super) [f64; LANES]);
+
+/// For each class, the sums at each code.
+#[derive(Clone, Default)]
+pub(super) struct Histogram(pub(super) [Vec<Lanes>; 2]);
+
+impl Histogram {
+    /// Sets one class's sums to those of its members.
+    pub(super) fn fill(&mut self, class: usize, bins: usize, codes: &[[u8; LANES]], members: &[Vec<Member>]) {
+        let sums = &mut self.0[class];
+        sums.clear();
+        if members.len() > 1 && members.iter().map(Vec::len).sum::<usize>() > 2 * MEMBERS_PER_TASK {
+            let halves = members.split_at(members.len() / 2);
+            let mut parts = [(Self::default(), halves.0), (Self::default(), halves.1)];
+            parts.par_iter_mut().for_each(|(part, members)| part.fill(class, bins, codes, members));
+            sums.append(&mut parts[0].0.0[class]);
+            add_scaled(sums, &parts[1].0.0[class], 1.0);
+        } else {
+            // Room for every byte spares the inner loop its bounds checks.
+            let mut all = [Lanes::default(); 256];
+            members.iter().for_each(|members| accumulate(&mut all, codes, members));
+            sums.extend_from_slice(&all[..bins]);
+        }
+    }
+
+    /// Adds `other`, with a factor for each class.
+    pub(super) fn add(&mut self, other: &Self, factors: [f64; 2]) {
+        for ((sums, other), factor) in self.0.iter_mut().zip(&other.0).zip(factors) {
+            sums.resize(other.len(), Lanes::default());
+            add_scaled(sums, other, factor);
+        }
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.0.iter_mut().for_each(Vec::clear);
+    }
+
+    /// The weight of each class at each code of one feature.
+    pub(super) fn lane(&self, lane: usize) -> impl Iterator<Item = [f64; 2]> + Clone {
+        self.0[0].iter().zip(&self.0[1]).map(move |(negative, positive)| [negative.0[lane], positive.0[lane]])
+    }
+}
+
+fn accumulate(sums: &mut [Lanes; 256], codes: &[[u8; LANES]], members: &[Member]) {
+    for &Member { sample, weight } in members {
+        for (lane, &code) in codes[sample as usize].iter().enumerate() {
+            sums[usize::from(code)].0[lane] += weight;
+        }
+    }
+}
+
+fn add_scaled(sums: &mut [Lanes], other: &[Lanes], factor: f64) {
+    dispatch!(Level::new(), simd => for (sum, other) in sums.iter_mut().zip(other) {
+        (f64x8::from_slice(simd, &sum.0) + f64x8::from_slice(simd, &other.0) * factor).store_slice(&mut sum.0);
+    });
+}

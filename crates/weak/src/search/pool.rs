@@ -1,0 +1,107 @@
+//! The features and samples that splits are chosen on, packed for the histogram kernel.
+
+use rand::RngExt;
+use rand::rngs::Xoshiro256PlusPlus;
+use rayon::prelude::*;
+
+use super::ByteFeatures;
+use super::histogram::LANES;
+use crate::Round;
+
+/// Chooses splits on a draw of the samples, by weight, in place of all. Votes still come from all samples.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Sampling {
+    /// The most samples in a draw.
+    pub samples: usize,
+    /// How many rounds a draw, and its candidate features, serve.
+    pub rounds: usize,
+}
+
+/// Up to [`LANES`] features whose codes lie side by side.
+pub(super) struct Group<F> {
+    pub(super) features: Vec<F>,
+    /// One more than the largest code.
+    pub(super) bins: usize,
+    /// The codes of each sample in the pool.
+    pub(super) codes: Vec<[u8; LANES]>,
+}
+
+impl<F: Clone + Send + Sync> Group<F> {
+    /// Packs new candidates for the drawn samples, or else for all `samples`.
+    pub(super) fn pack(
+        source: &impl ByteFeatures<Feature = F>,
+        draw: Option<&Draw>,
+        samples: usize,
+        rng: &mut Xoshiro256PlusPlus,
+    ) -> Vec<Self> {
+        let mut features = source.candidates(rng);
+        // A group's histogram is as long as its finest feature needs.
+        features.sort_by_key(|feature| source.largest_code(feature));
+        let coder = draw.map(|draw| source.coder(&draw.samples));
+        let samples = draw.map_or(samples, |draw| draw.samples.len());
+        let pack_group = |buffer: &mut Vec<u8>, features: &[F]| {
+            let mut codes = vec![[0; LANES]; samples];
+            for (lane, feature) in features.iter().enumerate() {
+                let mut fill_lane = |column: &[u8]| codes.iter_mut().zip(column).for_each(|(row, &c)| row[lane] = c);
+                if let Some(coder) = &coder {
+                    buffer.resize(samples, 0);
+                    coder(feature, buffer);
+                    fill_lane(buffer);
+                } else {
+                    fill_lane(&source.codes(feature));
+                }
+            }
+            let largest_code = features.last().map_or(0, |feature| source.largest_code(feature));
+            Self { features: features.to_vec(), bins: usize::from(largest_code) + 1, codes }
+        };
+        features.par_chunks(LANES).map_init(Vec::new, pack_group).collect()
+    }
+}
+
+/// Samples that stand in for all.
+pub(super) struct Draw {
+    pub(super) samples: Vec<u32>,
+    /// What each one's weight is multiplied by, to make up for those left out.
+    boosts: Vec<f64>,
+}
+
+impl Draw {
+    /// Half of the draw goes to each class. Heavy samples are all taken as they are; the light ones are lined up, and
+    /// one is taken at a random point of each stretch of equal weight.
+    pub(super) fn new(round: &Round, size: usize, rng: &mut Xoshiro256PlusPlus) -> Self {
+        let samples = || round.labels.iter().map(|&label| usize::from(label)).zip(round.weights);
+        let totals = samples().fold([0.0; 2], |[negative, positive], (class, weight)| {
+            [negative + weight * (1 - class) as f64, positive + weight * class as f64]
+        });
+        let stretch = totals.map(|total| (2.0 * total / size.max(2) as f64).max(f64::MIN_POSITIVE));
+        let mut point_in_stretch = [rng.random::<f64>(), rng.random()];
+        let mut distance = [0, 1].map(|class| point_in_stretch[class] * stretch[class]);
+        let mut draw = Self { samples: Vec::with_capacity(size), boosts: Vec::with_capacity(size) };
+        for (sample, (class, &weight)) in samples().enumerate() {
+            let mut stands_for = 0.0;
+            if weight >= stretch[class] {
+                stands_for = weight;
+            } else {
+                distance[class] -= weight;
+            }
+            while distance[class] < 0.0 {
+                let last = std::mem::replace(&mut point_in_stretch[class], rng.random());
+                distance[class] += (1.0 - last + point_in_stretch[class]) * stretch[class];
+                stands_for += stretch[class];
+            }
+            if stands_for > 0.0 {
+                draw.samples.push(sample as u32);
+                draw.boosts.push(stands_for / weight);
+            }
+        }
+        draw
+    }
+
+    pub(super) fn labels(&self, round: &Round) -> Vec<bool> {
+        self.samples.iter().map(|&sample| round.labels[sample as usize]).collect()
+    }
+
+    pub(super) fn weight(&self, round: &Round, index: usize) -> f64 {
+        round.weights[self.samples[index] as usize] * self.boosts[index]
+    }
+}

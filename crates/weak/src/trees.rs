@@ -1,0 +1,102 @@
+//! Stumps and trees on the columns of a table.
+
+use std::borrow::Cow;
+
+use rand::rngs::Xoshiro256PlusPlus;
+use skewboost_data::{Binned, Table, Targets};
+
+use crate::{ByteFeatures, Coding, Column, Error, Sampling, Search, Setup, Tree, TreeSearch, Votes, WeakLearner};
+
+/// Learns one cut of one column: [`Trees`] of depth 1.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Stump;
+
+/// Learns decision trees on the columns of a table. Each split learns which side missing values take.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Trees {
+    depth: usize,
+}
+
+impl Trees {
+    /// Trees with at most this many questions on the way to a leaf, from 1 to [`MAX_DEPTH`](crate::MAX_DEPTH).
+    pub const fn depth(depth: usize) -> Self {
+        Self { depth }
+    }
+
+    /// Gentle trees choose their splits on a weighted draw of a large table. Discrete trees are exact.
+    fn sampling(self, setup: &Setup) -> Option<Sampling> {
+        let rows: usize = setup.targets.class_sizes().iter().sum();
+        let samples = 16_384 * self.depth.min(3);
+        (setup.votes == Votes::Gentle && rows > 2 * samples).then_some(Sampling { samples, rounds: 20 })
+    }
+}
+
+impl Default for Trees {
+    fn default() -> Self {
+        Self::depth(3)
+    }
+}
+
+impl WeakLearner for Trees {
+    type Classifier = Tree;
+
+    fn prepare<'a>(
+        &'a self,
+        table: &'a Table,
+        setup: &Setup,
+    ) -> Result<Box<dyn Search<Classifier = Tree> + 'a>, Error> {
+        let bin = if setup.labels_change { Binned::for_any_labels } else { Binned::new };
+        Ok(Box::new(TreeSearch::new(bin(table, setup.targets)?, self.depth, self.sampling(setup), setup)?))
+    }
+
+    /// Deeper trees overfit sooner and take smaller steps; more data allows larger ones.
+    fn gentle_shrinkage(&self, targets: &Targets) -> Option<f64> {
+        let abundance = (targets.rarer_class_size() as f64 / 2000.0).cbrt().max(1.0);
+        Some((0.3 * abundance / self.depth.clamp(1, 3) as f64).min(0.6))
+    }
+}
+
+impl WeakLearner for Stump {
+    type Classifier = Tree;
+
+    fn prepare<'a>(
+        &'a self,
+        table: &'a Table,
+        setup: &Setup,
+    ) -> Result<Box<dyn Search<Classifier = Tree> + 'a>, Error> {
+        const { &Trees::depth(1) }.prepare(table, setup)
+    }
+
+    fn gentle_shrinkage(&self, targets: &Targets) -> Option<f64> {
+        Trees::depth(1).gentle_shrinkage(targets)
+    }
+}
+
+impl ByteFeatures for Binned {
+    type Feature = Column;
+
+    const CODING: Coding = Coding::Ordered;
+
+    fn candidates(&self, _rng: &mut Xoshiro256PlusPlus) -> Vec<Column> {
+        (0..self.columns()).map(Column).collect()
+    }
+
+    fn largest_code(&self, column: &Column) -> u8 {
+        self.edges(column.0).len() as u8 + 1
+    }
+
+    fn threshold(&self, column: &Column, code: u8) -> f32 {
+        self.edges(column.0).get(usize::from(code).wrapping_sub(2)).copied().unwrap_or(f32::MIN)
+    }
+
+    fn codes(&self, column: &Column) -> Cow<'_, [u8]> {
+        self.codes(column.0).into()
+    }
+
+    fn coder(&self, samples: &[u32]) -> impl Fn(&Column, &mut [u8]) + Sync {
+        move |column, out| {
+            let codes = self.codes(column.0);
+            out.iter_mut().zip(samples).for_each(|(out, &sample)| *out = codes[sample as usize]);
+        }
+    }
+}
