@@ -1,0 +1,218 @@
+//! Training on a table, from start to finish.
+
+use std::ops::ControlFlow;
+
+use rayon::prelude::*;
+use skewboost_data::{Dataset, Table, Targets};
+use skewboost_metrics::{Criterion, ErrorRates};
+use skewboost_weak::{Classifier, WeakLearner};
+
+use crate::out_of_fold::Plan;
+use crate::stopping::Watch;
+use crate::{Balancing, Bias, Error, Method, Model, RoundLog, Settings, StopReason, TableClassifier, Trained, Trainer};
+
+/// The folds of a table with more cells are trained one after another, to save memory; each then uses all threads.
+const MOST_CELLS_SIDE_BY_SIDE: usize = 4 << 20;
+
+/// What a [callback](Booster::on_round) is told after each round.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The round.
+    pub round: RoundLog,
+    /// The fold whose model it belongs to, or `None` for the model that is returned, which is trained first.
+    pub fold: Option<usize>,
+    /// How many models are trained in all.
+    pub models: usize,
+}
+
+type Callback<'a> = dyn Fn(&Progress) -> ControlFlow<()> + Sync + 'a;
+
+/// Trains a boosted classifier on a table.
+///
+/// `.method(Method::Discrete).folds(0)` is the exact trainer of the literature. With [`Criterion::risk`] it then
+/// minimises `λ·Σ₊ w·exp(-F) + Σ₋ w·exp(F)` for the dataset's own weights `w`.
+#[derive(Clone)]
+#[must_use]
+pub struct Booster<'a, L> {
+    learner: L,
+    settings: Settings,
+    folds: usize,
+    goal: Option<ErrorRates>,
+    validation: Option<(Dataset<'a>, usize)>,
+    callback: Option<&'a Callback<'a>>,
+}
+
+impl<'a, L: WeakLearner<Classifier: Classifier>> Booster<'a, L> {
+    /// A booster of this weak learner, with the default [`Settings`] and five folds.
+    pub fn new(learner: L) -> Self {
+        Self { learner, settings: Settings::default(), folds: 5, goal: None, validation: None, callback: None }
+    }
+
+    /// Replaces all of the loop's settings.
+    pub fn settings(self, settings: Settings) -> Self {
+        Self { settings, ..self }
+    }
+
+    /// The most weak classifiers to add.
+    pub fn rounds(mut self, rounds: usize) -> Self {
+        self.settings.rounds = rounds;
+        self
+    }
+
+    /// What to minimise, with λ.
+    pub fn criterion(mut self, criterion: Criterion) -> Self {
+        self.settings.criterion = criterion;
+        self
+    }
+
+    /// How λ is shared out among the rounds.
+    pub fn balancing(mut self, balancing: Balancing) -> Self {
+        self.settings.balancing = balancing;
+        self
+    }
+
+    /// How each weak classifier is fitted and weighed.
+    pub fn method(mut self, method: Method) -> Self {
+        self.settings.method = Some(method);
+        self
+    }
+
+    /// The share of each round's step that is taken.
+    pub fn shrinkage(mut self, shrinkage: f64) -> Self {
+        self.settings.shrinkage = Some(shrinkage);
+        self
+    }
+
+    /// The seed of every random choice.
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.settings.seed = seed;
+        self
+    }
+
+    /// The folds on which the bias is fitted; 0 keeps the trained zero. From 20,000 rows of the rarer class on, one
+    /// hold-out of a tenth takes their place.
+    pub fn folds(self, folds: usize) -> Self {
+        Self { folds, ..self }
+    }
+
+    /// Stops once FRR and FAR are both at most these, on the validation set or else on the training set.
+    pub fn goal(self, goal: ErrorRates) -> Self {
+        Self { goal: Some(goal), ..self }
+    }
+
+    /// Keeps the rounds up to the lowest cost on `data`, and stops after `patience` rounds without a lower one.
+    pub fn validation(self, data: &'a Dataset, patience: usize) -> Self {
+        Self { validation: Some((data.view(), patience)), ..self }
+    }
+
+    /// Calls `callback` after each round of each model. Breaking ends the training of the model that is returned; the
+    /// folds' models, which may call from several threads, then get as many rounds.
+    pub fn on_round(self, callback: &'a (impl Fn(&Progress) -> ControlFlow<()> + Sync)) -> Self {
+        Self { callback: Some(callback), ..self }
+    }
+
+    /// Trains on a plain, weighted or scoring dataset.
+    pub fn train(&self, data: &Dataset) -> Result<Trained<L::Classifier>, Error> {
+        self.train_after(TableClassifier::new(Model::default(), data.features().ncols())?, data)
+    }
+
+    /// Adds rounds to a preceding classifier. A scoring dataset is taken to hold that classifier's scores already.
+    pub fn train_after(
+        &self,
+        preceding: TableClassifier<L::Classifier>,
+        data: &Dataset,
+    ) -> Result<Trained<L::Classifier>, Error> {
+        self.settings.check()?;
+        let (table, targets) = (data.features(), &scored_by(&preceding, data)?);
+        let plan = Plan::new(targets, self.folds, self.settings.seed)?;
+        let seen = if let Plan::HoldOut(rows) = &plan { targets.without(rows)? } else { targets.clone() };
+        let mut watch = self.watch(&preceding, table, &seen)?;
+
+        let mut trainer = Trainer::new(&self.learner, table, &seen, &self.settings)?;
+        let mut early_stop = None;
+        while early_stop.is_none()
+            && let Some(round) = trainer.step()?
+        {
+            let watched = watch.as_mut().map_or(Ok(None), |watch| watch.observe(&trainer, &round))?;
+            early_stop = watched.or(self.report(round, None, &plan).is_break().then_some(StopReason::Callback));
+        }
+        let stop = early_stop.or(trainer.stop_reason()).unwrap_or(StopReason::Completed);
+        let rounds = watch.as_ref().map_or(trainer.log().len(), Watch::best_round);
+        let fold_rounds = if early_stop.is_some() || watch.is_some() { rounds } else { self.settings.rounds };
+        let (settings, log) = (trainer.settings(), trainer.log()[..rounds].to_vec());
+        let model = trainer.finish_after(rounds)?;
+
+        let scores = scores_on_top(&model, table, targets);
+        let held_out: Vec<(usize, f64)> = match &plan {
+            Plan::Nothing(_) => Vec::new(),
+            Plan::HoldOut(rows) => rows.iter().map(|&row| (row, scores[row])).collect(),
+            Plan::Folds(folds) => {
+                let score_fold = |(fold, rows): (usize, &Vec<usize>)| {
+                    let mut trainer = Trainer::new(&self.learner, table, &targets.without(rows)?, &settings)?;
+                    while trainer.log().len() < fold_rounds
+                        && let Some(round) = trainer.step()?
+                    {
+                        let _ = self.report(round, Some(fold), &plan);
+                    }
+                    let scores = scores_on_top(&trainer.finish()?, table, targets);
+                    Ok(rows.iter().map(|&row| (row, scores[row])).collect())
+                };
+                let together = if table.len() > MOST_CELLS_SIDE_BY_SIDE { folds.len() } else { 1 };
+                let folds = folds.par_iter().enumerate().with_min_len(together);
+                folds.map(score_fold).collect::<Result<Vec<Vec<_>>, Error>>()?.concat()
+            }
+        };
+
+        let bias = match plan {
+            Plan::Nothing(reason) => reason,
+            _ if stop == StopReason::GoalMet => Bias::Goal,
+            _ => Bias::Fitted,
+        };
+        let classifier = TableClassifier::new(preceding.into_model().then(model), table.ncols())?;
+        let rates = ErrorRates { frr: 0.0, far: 0.0 };
+        let trained = Trained { classifier, settings, log, stop, bias, scores, rates, cost: 0.0, held_out: None };
+        if held_out.is_empty() { trained.shifted(0.0, targets) } else { trained.fit_bias(held_out, targets) }
+    }
+
+    fn watch<'d>(
+        &'d self,
+        preceding: &TableClassifier<L::Classifier>,
+        table: &'d Table,
+        targets: &Targets,
+    ) -> Result<Option<Watch<'d>>, Error> {
+        if let Some(ErrorRates { frr, far }) = self.goal
+            && ![frr, far].iter().all(|rate| (0.0..=1.0).contains(rate))
+        {
+            return Err(Error::Goal { frr, far });
+        }
+        let (table, targets, patience) = match (&self.validation, self.goal) {
+            (Some((data, patience)), _) => (data.features(), scored_by(preceding, data)?, Some(*patience)),
+            (None, Some(_)) => (table, targets.clone(), None),
+            (None, None) => return Ok(None),
+        };
+        Ok(Some(Watch::new(Dataset::from_parts(table.view(), targets)?, patience, self.goal, self.settings.criterion)))
+    }
+
+    fn report(&self, round: RoundLog, fold: Option<usize>, plan: &Plan) -> ControlFlow<()> {
+        let progress = Progress { round, fold, models: plan.models() };
+        self.callback.map_or(ControlFlow::Continue(()), |callback| callback(&progress))
+    }
+}
+
+/// The dataset's targets with the preceding classifier's scores, unless they have scores already.
+fn scored_by<C: Classifier>(preceding: &TableClassifier<C>, data: &Dataset) -> Result<Targets, Error> {
+    preceding.check_width(data.features().ncols())?;
+    let adds_nothing = preceding.model().terms().is_empty() && preceding.model().bias() == 0.0;
+    if adds_nothing || data.targets().scores().is_some() {
+        return Ok(data.targets().clone());
+    }
+    Ok(data.targets().clone().with_scores(preceding.scores(data.features())?)?)
+}
+
+/// The model's scores, added to any that the targets have.
+fn scores_on_top<C: Classifier>(model: &Model<C>, table: &Table, targets: &Targets) -> Vec<f64> {
+    let mut scores = crate::batch::scores(model, table);
+    scores.iter_mut().zip(targets.scores().unwrap_or_default()).for_each(|(score, before)| *score += before);
+    scores
+}
