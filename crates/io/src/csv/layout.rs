@@ -1,0 +1,182 @@
+//! Finding the separator, header and decimal mark from the first lines of a file.
+
+use std::collections::HashSet;
+
+use super::cursor::{Cell, Cursor, SPACES};
+use crate::error::{Fault, Problem};
+use crate::number::{self, Mark};
+use crate::plan::{LabelSource, LabelUse, Plan, Request, folded};
+use crate::text::lossy;
+
+/// The header is looked for in this many rows.
+pub(super) const HEAD_ROWS: usize = 64;
+
+/// Where several fit equally well, the first is taken.
+const SEPARATORS: [u8; 5] = [b',', b';', b'\t', b'|', SPACES];
+
+/// A file's columns, and where its data starts.
+pub(super) struct Layout<'a> {
+    pub(super) names: Vec<String>,
+    pub(super) label: Option<LabelSource>,
+    pub(super) data: Cursor<'a>,
+}
+
+/// One of the first rows, split at one of the separators.
+struct HeadRow<'a> {
+    start: Cursor<'a>,
+    cells: Vec<Cell<'a>>,
+    end: Cursor<'a>,
+}
+
+impl<'a> HeadRow<'a> {
+    fn read(mut cursor: Cursor<'a>) -> Option<Result<Self, Fault>> {
+        cursor.find_row().then(|| {
+            let start = cursor.clone();
+            Ok(Self { start, cells: cursor.row()?, end: cursor })
+        })
+    }
+
+    fn next(&self) -> Option<Self> {
+        Self::read(self.end.clone())?.ok()
+    }
+
+    /// Numbers and gaps only. A lone number could be a title, such as a year.
+    fn is_data(&self) -> bool {
+        self.cells.len() > 1 && self.cells.iter().all(|cell| is_value(*cell))
+    }
+
+    fn names(&self) -> impl Iterator<Item = String> {
+        self.cells.iter().enumerate().map(|(column, cell)| {
+            let text = cell.text();
+            // NumPy's `savetxt` writes the header as a comment.
+            let name = text.strip_prefix(b"# ").filter(|_| column == 0).unwrap_or(&text);
+            lossy(name).trim().to_owned()
+        })
+    }
+
+    fn into_header(self) -> Layout<'a> {
+        let mut names: Vec<String> = self.names().collect();
+        // Some programs end each row with a separator, but not the header.
+        if let Some(row) = self.next()
+            && row.cells.get(names.len()..).is_some_and(|extra| extra.iter().all(|cell| cell.is_empty()))
+        {
+            names.resize(row.cells.len(), String::new());
+        }
+        Layout { names, label: None, data: self.end }
+    }
+}
+
+fn is_value(cell: Cell) -> bool {
+    let text = cell.text();
+    number::is_number(text.trim_ascii()) || number::is_missing(text.trim_ascii())
+}
+
+/// The first rows. A line that does not split is passed over, since a title need not be CSV.
+fn head_rows(head: &[u8], separator: u8) -> impl Iterator<Item = HeadRow<'_>> {
+    let mut cursor = Cursor { rest: head, line: 1, separator };
+    let next = move || {
+        let row = HeadRow::read(cursor.clone())?.ok();
+        match &row {
+            Some(row) => cursor = row.end.clone(),
+            None => cursor.skip_line(),
+        }
+        Some(row)
+    };
+    std::iter::from_fn(next).take(HEAD_ROWS).flatten()
+}
+
+impl<'a> Layout<'a> {
+    pub(super) fn find(head: &'a [u8], request: &Request) -> Result<Self, Fault> {
+        if let Some(header) = header_with_wanted_names(head, request) {
+            return Ok(header.into_header());
+        }
+        if let Some(list) = request.score().and_then(|score| score_list(head, score, request)) {
+            return Ok(list);
+        }
+        // Whatever is wanted is not there. The first row lets the message say what is.
+        let first_row = |separator| HeadRow::read(Cursor { rest: head, line: 1, separator });
+        let first_rows = SEPARATORS.into_iter().filter_map(first_row);
+        let split = first_rows.flatten().find(|row| row.cells.len() > 1);
+        let first = split.map(Ok).or_else(|| first_row(b',')).ok_or(Problem::Empty)??;
+        if first.cells.iter().all(|cell| is_value(*cell)) {
+            return Err(Problem::NoHeader { wanted: request.names().next().unwrap_or_default().into() }.into());
+        }
+        Ok(first.into_header())
+    }
+
+    /// The decimal mark that the first numbers prove. Failing that, commas between semicolons are decimal.
+    pub(super) fn decimal_mark(&self, plan: &Plan) -> Mark {
+        let Cursor { rest, separator, .. } = self.data;
+        if memchr::memchr(if separator == b',' { b'"' } else { b',' }, rest).is_none() && !rest.contains(&b'.') {
+            return Mark::Unknown;
+        }
+        let mut fallback = Mark::Unknown;
+        for row in std::iter::successors(HeadRow::read(self.data.clone()).and_then(Result::ok), HeadRow::next) {
+            for text in plan.numeric().filter_map(|column| row.cells.get(column)).map(|cell| cell.text()) {
+                if let Some(mark) = Mark::proved_by(text.trim_ascii()) {
+                    return mark;
+                }
+                if separator == b';' && number::with_comma(&text).is_some() {
+                    fallback = Mark::Comma;
+                }
+            }
+        }
+        fallback
+    }
+}
+
+/// The row with the most wanted names, preferring one as wide as the row below. Rows above it are titles.
+fn header_with_wanted_names<'a>(head: &'a [u8], request: &Request) -> Option<HeadRow<'a>> {
+    let wanted: HashSet<String> = request.names().map(folded).collect();
+    let mut best = None;
+    let mut best_fit = (0, true, true);
+    for separator in SEPARATORS {
+        let rows = head_rows(head, separator).enumerate();
+        // Only the very first row may be a header of numbers, as pandas writes for a bare array.
+        for (_, row) in rows.take_while(|(i, row)| *i == 0 || !row.is_data()) {
+            let found: HashSet<String> = row.names().map(|name| folded(&name)).filter(|n| wanted.contains(n)).collect();
+            if found.is_empty() {
+                continue;
+            }
+            let is_as_wide = row.next().is_none_or(|below| below.cells.len() == row.cells.len());
+            let fit = (found.len(), row.cells.len() > 1, is_as_wide);
+            if fit == (wanted.len(), true, true) {
+                return Some(row);
+            }
+            if fit > best_fit {
+                (best_fit, best) = (fit, Some(row));
+            }
+        }
+    }
+    best
+}
+
+/// A list with no header, whose last column is the score.
+fn score_list<'a>(head: &'a [u8], score: &str, request: &Request) -> Option<Layout<'a>> {
+    // Commas come last, as they may be decimal.
+    [b';', b'\t', SPACES, b','].into_iter().find_map(|separator| {
+        let mut titles = Vec::new();
+        let first = head_rows(head, separator).find(|row| {
+            let is_comment = row.start.rest.starts_with(b"#");
+            let has_no_numbers =
+                row.cells.iter().all(|cell| !cell.0.iter().any(u8::is_ascii_digit) && !is_value(*cell));
+            titles.extend((has_no_numbers && !is_comment).then_some(row.cells.len()));
+            !is_comment && !has_no_numbers
+        })?;
+        let (last, others) = first.cells.split_last()?;
+        let has_other_header = !others.is_empty() && titles.last() == Some(&first.cells.len());
+        if !is_value(*last) || others.iter().any(|cell| cell.0.ends_with(b",")) || has_other_header {
+            return None;
+        }
+        let (names, label) = match others.len() {
+            0 if request.label_use == LabelUse::Text => (vec![score], None),
+            1 => (vec![request.label, score], None),
+            3 => (vec!["claimed_id", "real_id", "probe", score], Some(LabelSource::Agreement(0, 1))),
+            4 => (vec!["claimed_id", "model", "real_id", "probe", score], Some(LabelSource::Agreement(0, 2))),
+            _ => return None,
+        };
+        // Four or five columns with another separator are more likely a table that has lost its header.
+        let is_bobs = label.is_none() || matches!(separator, b'\t' | SPACES);
+        is_bobs.then(|| Layout { names: names.into_iter().map(Into::into).collect(), label, data: first.start })
+    })
+}
