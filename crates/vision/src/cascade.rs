@@ -148,7 +148,8 @@ pub(crate) fn check_window(window: Size) -> Result<(), Error> {
 
 /// A stump that gives every window the same vote.
 pub(crate) fn constant<F: Family>(vote: f32) -> Tree<F> {
-    let test = if F::CODED { Test::In(ByteSet::default()) } else { Test::Below { threshold: 0.0, missing_left: false } };
+    let test =
+        if F::CODED { Test::In(ByteSet::default()) } else { Test::Below { threshold: 0.0, missing_left: false } };
     Tree::stump(F::default(), test, [vote; 2])
 }
 

@@ -35,7 +35,14 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { scale_factor: 1.1, min_size: Size::default(), max_size: None, min_neighbors: None, grouping: None, all: false }
+        Self {
+            scale_factor: 1.1,
+            min_size: Size::default(),
+            max_size: None,
+            min_neighbors: None,
+            grouping: None,
+            all: false,
+        }
     }
 }
 
@@ -93,7 +100,10 @@ pub struct Detector {
 
 impl fmt::Debug for Detector {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Detector").field("window", &self.window).field("settings", &self.settings).finish_non_exhaustive()
+        f.debug_struct("Detector")
+            .field("window", &self.window)
+            .field("settings", &self.settings)
+            .finish_non_exhaustive()
     }
 }
 
@@ -110,7 +120,14 @@ impl Detector {
             Classifiers::Haar(model) => Box::new(Scanner::new(window, model, quirks, level)?),
             Classifiers::Lbp(model) => Box::new(Scanner::new(window, model, quirks, level)?),
         };
-        Ok(Self { scanner, window, quirks, settings, report: settings.over(cascade.defaults()), idle: Mutex::default() })
+        Ok(Self {
+            scanner,
+            window,
+            quirks,
+            settings,
+            report: settings.over(cascade.defaults()),
+            idle: Mutex::default(),
+        })
     }
 
     /// Finds the objects in an image, surest first, on the threads of the current `rayon` pool.

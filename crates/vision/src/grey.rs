@@ -23,7 +23,8 @@ impl<'a> Grey<'a> {
     /// An image whose rows start `stride` bytes apart. The last row needs no padding.
     pub fn with_stride(pixels: &'a [u8], size: Size, stride: usize) -> Result<Self, Error> {
         check_size(size)?;
-        let needed = size.height.checked_sub(1).map_or(0, |rows| rows.saturating_mul(stride).saturating_add(size.width));
+        let needed =
+            size.height.checked_sub(1).map_or(0, |rows| rows.saturating_mul(stride).saturating_add(size.width));
         if stride < size.width || pixels.len() < needed {
             return Err(Error::Buffer { bytes: pixels.len(), size, stride });
         }

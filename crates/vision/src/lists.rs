@@ -7,8 +7,10 @@ use crate::text::{self, excerpt};
 use crate::{Error, Rect, limits};
 
 /// Files in a folder that are taken for images. Those that cannot be decoded are then named, not passed over.
-const IMAGE_EXTENSIONS: [&str; 16] =
-    ["png", "jpg", "jpeg", "jpe", "jfif", "pgm", "ppm", "pbm", "pnm", "bmp", "tif", "tiff", "gif", "webp", "heic", "avif"];
+const IMAGE_EXTENSIONS: [&str; 16] = [
+    "png", "jpg", "jpeg", "jpe", "jfif", "pgm", "ppm", "pbm", "pnm", "bmp", "tif", "tiff", "gif", "webp", "heic",
+    "avif",
+];
 
 /// An image and the objects in it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -45,7 +47,9 @@ pub fn read_annotations(path: impl AsRef<Path>) -> Result<Vec<Annotation>, Error
 pub fn list_images(path: impl AsRef<Path>) -> Result<Vec<PathBuf>, Error> {
     let path = path.as_ref();
     if !path.is_dir() {
-        return Error::in_file(path, || lines(&text::read(path)?).map(|(line, name)| locate(name, line, path)).collect());
+        return Error::in_file(path, || {
+            lines(&text::read(path)?).map(|(line, name)| locate(name, line, path)).collect()
+        });
     }
     let (mut images, mut folders) = (Vec::new(), vec![path.to_owned()]);
     while let Some(folder) = folders.pop() {
@@ -75,7 +79,8 @@ fn is_image_name(path: &Path) -> bool {
 
 /// The lines that say something, with their numbers.
 fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let lines = (1..).zip(text.lines()).flat_map(|(number, line)| line.split('\r').map(move |line| (number, line.trim())));
+    let lines =
+        (1..).zip(text.lines()).flat_map(|(number, line)| line.split('\r').map(move |line| (number, line.trim())));
     lines.filter(|(_, line)| !line.is_empty() && !line.starts_with('#'))
 }
 
@@ -128,7 +133,8 @@ fn split_numbers(mut rest: &str) -> (&str, Vec<f64>) {
 
 impl Record<'_> {
     fn boxes(&self) -> Result<Vec<Rect>, Error> {
-        let refuse = |problem: String| Error::Syntax { line: self.line, problem: format!("{} {problem}", excerpt(self.name)) };
+        let refuse =
+            |problem: String| Error::Syntax { line: self.line, problem: format!("{} {problem}", excerpt(self.name)) };
         let Some((&count, numbers)) = self.numbers.split_first() else {
             return Err(refuse("is not of the form `path count x y width height ...`, with spaces between".into()));
         };
@@ -136,7 +142,10 @@ impl Record<'_> {
             return Err(refuse(format!("has the box count {count}, then {} numbers; a box takes 4", numbers.len())));
         }
         let rect = |&[x, y, width, height]: &[f64; 4]| {
-            if width >= 1.0 && height >= 1.0 && [x, y, width, height].iter().all(|at| at.abs() <= limits::IMAGE_SIDE as f64) {
+            if width >= 1.0
+                && height >= 1.0
+                && [x, y, width, height].iter().all(|at| at.abs() <= limits::IMAGE_SIDE as f64)
+            {
                 Ok(Rect::new(x.round() as i32, y.round() as i32, width.round() as i32, height.round() as i32))
             } else {
                 Err(refuse(format!("has the box {x} {y} {width} {height}, which is not x y width height in pixels")))

@@ -13,7 +13,9 @@ impl From<ImageError> for Error {
     fn from(error: ImageError) -> Self {
         match error {
             ImageError::IoError(error) => Self::Io(error),
-            ImageError::Unsupported(error) => Self::Image(format!("{error} (PNG, JPEG, PGM, BMP and TIFF are read)").into()),
+            ImageError::Unsupported(error) => {
+                Self::Image(format!("{error} (PNG, JPEG, PGM, BMP and TIFF are read)").into())
+            }
             error => Self::Image(error.into()),
         }
     }
@@ -43,7 +45,8 @@ impl Picture {
         let line = (size.width.max(size.height) as i32 / 600).max(2);
         for rect in boxes.into_iter().map(|rect| rect.clipped(size)) {
             let (upright, flat) = (Rect { width: line, ..rect }, Rect { height: line, ..rect });
-            let edges = [upright, flat, Rect { x: rect.right() - line, ..upright }, Rect { y: rect.bottom() - line, ..flat }];
+            let edges =
+                [upright, flat, Rect { x: rect.right() - line, ..upright }, Rect { y: rect.bottom() - line, ..flat }];
             for edge in edges.map(|edge| edge.clipped(size)) {
                 for y in edge.y..edge.bottom() {
                     (edge.x..edge.right()).for_each(|x| canvas.put_pixel(x as u32, y as u32, Rgb([0, 230, 60])));
@@ -51,7 +54,11 @@ impl Picture {
             }
         }
         let mut png = Vec::new();
-        canvas.write_with_encoder(PngEncoder::new_with_quality(&mut png, CompressionType::Fast, FilterType::Adaptive))?;
+        canvas.write_with_encoder(PngEncoder::new_with_quality(
+            &mut png,
+            CompressionType::Fast,
+            FilterType::Adaptive,
+        ))?;
         Ok(png)
     }
 }

@@ -57,7 +57,8 @@ impl Resizer {
         for (out, y) in out {
             let (y, weight) = tap(y, down, source.height);
             let (upper, lower) = (image.row(y), image.row((y + 1).min(source.height - 1)));
-            for ((both, &upper), &lower) in self.blended.iter_mut().zip(&upper[span.clone()]).zip(&lower[span.clone()]) {
+            for ((both, &upper), &lower) in self.blended.iter_mut().zip(&upper[span.clone()]).zip(&lower[span.clone()])
+            {
                 *both = u16::from(upper) * (256 - weight) + u16::from(lower) * weight;
             }
             for (out, &(x, weight)) in out.iter_mut().zip(&self.taps) {

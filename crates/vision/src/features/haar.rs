@@ -1,7 +1,7 @@
 //! Haar features: weighted sums over up to three rectangles, upright or turned by 45 degrees.
 
-use fearless_simd::prelude::*;
 use fearless_simd::f32x8;
+use fearless_simd::prelude::*;
 use rand::{Rng, RngExt};
 use serde::{Deserialize, Serialize};
 

@@ -64,9 +64,14 @@ fn without_nested(groups: &[Group]) -> Vec<Group> {
     let index = Index::new(groups.iter().map(|group| group.rect));
     let stands_alone = |&(this, inner): &(usize, &Group)| {
         let mut swallowed = false;
-        index.near(inner.rect, extent(inner.rect) / 2 - 1..=i64::MAX, |bound| bound + bound / 5 + 1, |outer| {
-            swallowed |= outer != this && groups[outer].swallows(inner);
-        });
+        index.near(
+            inner.rect,
+            extent(inner.rect) / 2 - 1..=i64::MAX,
+            |bound| bound + bound / 5 + 1,
+            |outer| {
+                swallowed |= outer != this && groups[outer].swallows(inner);
+            },
+        );
         !swallowed
     };
     groups.iter().enumerate().filter(stands_alone).map(|(_, group)| *group).collect()

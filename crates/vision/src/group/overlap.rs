@@ -21,12 +21,17 @@ pub(super) fn groups(windows: &[(Rect, f64)]) -> Vec<Group> {
         // At this overlap, no side is four times the other box's, and no corner is further off than the longer side.
         let size = extent(rect);
         let side = i64::from(rect.width.max(rect.height));
-        index.near(rect, size / 4..=size * 4, |bound| side.max(bound), |other| {
-            if !taken[other] && rect.overlap(windows[other].0) >= SAME_OBJECT {
-                taken[other] = true;
-                members.push(windows[other]);
-            }
-        });
+        index.near(
+            rect,
+            size / 4..=size * 4,
+            |bound| side.max(bound),
+            |other| {
+                if !taken[other] && rect.overlap(windows[other].0) >= SAME_OBJECT {
+                    taken[other] = true;
+                    members.push(windows[other]);
+                }
+            },
+        );
         groups.push(merge(&members));
     }
     groups

@@ -16,7 +16,11 @@ pub(super) trait XmlFeature: Family {
 
     fn read(element: Element, window: Size) -> Result<Self, Error> {
         let feature = Self::parse(element)?;
-        if feature.fits(window) { Ok(feature) } else { Err(element.error(format!("this feature reaches outside the {window} window"))) }
+        if feature.fits(window) {
+            Ok(feature)
+        } else {
+            Err(element.error(format!("this feature reaches outside the {window} window")))
+        }
     }
 }
 

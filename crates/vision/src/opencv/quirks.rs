@@ -3,10 +3,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Detection, Size};
 use crate::integral::inner_area;
 use crate::pyramid::Scale;
 use crate::scan::Step;
+use crate::{Detection, Size};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]

@@ -94,7 +94,11 @@ fn stages<F: XmlFeature>(
             _ => sum_starts = terms.len(),
         }
         terms.append(&mut own);
-        exits.push(Exit { after: terms.len(), threshold: lowest_passing(stage.real_in(threshold)?).into(), restart: true });
+        exits.push(Exit {
+            after: terms.len(),
+            threshold: lowest_passing(stage.real_in(threshold)?).into(),
+            restart: true,
+        });
     }
     let last = exits.last().ok_or_else(|| list.error("the cascade has no stages"))?.threshold;
     Ok(Model::new(terms, exits, -last)?)
@@ -106,7 +110,9 @@ fn new_tree<F: XmlFeature>(tree: Element, features: &[F]) -> Result<Tree<F>, Err
     if words.is_empty() || words.len() % per_node != 0 {
         return Err(list.error(format!("found {} values, but each node takes {per_node}", words.len())));
     }
-    let child = |word: &str| list.integer(word).map(|i: i32| if i > 0 { Child::Node(i as u32) } else { Child::Leaf(i.unsigned_abs()) });
+    let child = |word: &str| {
+        list.integer(word).map(|i: i32| if i > 0 { Child::Node(i as u32) } else { Child::Leaf(i.unsigned_abs()) })
+    };
     let node = |words: &[&str]| {
         let index: usize = list.integer(words[2])?;
         let missing = || list.error(format!("there is no feature {index}: the file has {}", features.len()));
@@ -119,7 +125,11 @@ fn new_tree<F: XmlFeature>(tree: Element, features: &[F]) -> Result<Tree<F>, Err
         } else {
             Test::Below { threshold: list.real(words[3])?, missing_left: false }
         };
-        Ok(Node { feature: *features.get(index).ok_or_else(missing)?, test, children: [child(words[0])?, child(words[1])?] })
+        Ok(Node {
+            feature: *features.get(index).ok_or_else(missing)?,
+            test,
+            children: [child(words[0])?, child(words[1])?],
+        })
     };
     let nodes = words.chunks(per_node).map(node);
     let votes = leaves.words().map(|word| leaves.real(word)).collect::<Result<_, _>>()?;

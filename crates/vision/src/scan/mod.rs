@@ -95,7 +95,8 @@ impl<F: Family> Scanner<F> {
         for (row, (alive, norms)) in tile.alive.iter_mut().zip(&mut tile.norms).enumerate() {
             let norms = &mut norms[..columns.next_multiple_of(8)];
             integrals.norms(layout, layout.window_at(0, row), norms);
-            *alive &= norms.iter().enumerate().fold(0, |bits, (column, &norm)| bits | u64::from(norm < limit) << column);
+            *alive &=
+                norms.iter().enumerate().fold(0, |bits, (column, &norm)| bits | u64::from(norm < limit) << column);
         }
     }
 

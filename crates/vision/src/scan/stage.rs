@@ -45,7 +45,8 @@ impl<F: Family> Node<F> {
         let (left, right) = (f32x8::splat(lanes.simd, self.sides[0]), f32x8::splat(lanes.simd, self.sides[1]));
         let mut values = F::measure(&self.feature, lanes);
         for value in &mut values {
-            let goes_left = if F::CODED { contains(lanes.simd, &self.set, *value) } else { value.simd_lt(self.threshold) };
+            let goes_left =
+                if F::CODED { contains(lanes.simd, &self.set, *value) } else { value.simd_lt(self.threshold) };
             *value = goes_left.select(left, right);
         }
         values
@@ -95,7 +96,14 @@ impl<F: Family> Stage<F> {
     }
 
     #[inline(always)]
-    fn apply_to<S: Simd, const N: usize>(&self, simd: S, layout: &Layout, sums: &[i32], runs: &[Run; N], tile: &mut Tile) {
+    fn apply_to<S: Simd, const N: usize>(
+        &self,
+        simd: S,
+        layout: &Layout,
+        sums: &[i32],
+        runs: &[Run; N],
+        tile: &mut Tile,
+    ) {
         let reach = layout.reach();
         let mut lanes = Lanes { simd, sums: [&sums[..reach]; N], norms: [f32x8::splat(simd, 1.0); N] };
         // Votes are added as `f64`, one by one, because OpenCV's boxes depend on it.
