@@ -1,0 +1,71 @@
+//! What training gives back.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use skewboost_boost::Model;
+use skewboost_metrics::ErrorRates;
+
+/// What happened in one stage.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct StageReport {
+    /// The stage, counted from 1.
+    pub stage: usize,
+    /// Its weak classifiers.
+    pub rounds: usize,
+    /// The positives that it was trained on.
+    pub positives: usize,
+    /// The negatives that it was trained on: survivors of the stage before, and fresh ones.
+    pub negatives: usize,
+    /// How many negatives were examined to find the fresh ones.
+    pub examined: u64,
+    /// The rates of the cascade up to this stage's exit. The FRR is that of the training positives. The FAR is the
+    /// share of fresh negatives that reached the stage, times the share of its own that it passed.
+    pub rates: ErrorRates,
+    /// How long it took, mining included.
+    pub seconds: f64,
+}
+
+/// Why training ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum StopReason {
+    /// Every planned weak classifier was trained.
+    Completed,
+    /// The stated FAR was reached within the FRR.
+    GoalMet,
+    /// The time budget was spent.
+    OutOfTime,
+    /// Too few negatives pass the cascade to train another stage on.
+    OutOfNegatives,
+    /// The weak learner could not tell the remaining negatives from the positives.
+    NoProgress,
+}
+
+impl fmt::Display for StopReason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Completed => "every planned stage is trained",
+            Self::GoalMet => "the goal is met",
+            Self::OutOfTime => "the time is spent",
+            Self::OutOfNegatives => "the hard negatives ran out",
+            Self::NoProgress => "the remaining negatives cannot be told from the positives",
+        })
+    }
+}
+
+/// A trained cascade.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Trained<C> {
+    /// The cascade. It accepts a sample that passes every exit and scores zero or more.
+    pub model: Model<C>,
+    /// Its FRR on the training positives and its estimated FAR.
+    pub rates: ErrorRates,
+    /// What happened in each stage.
+    pub stages: Vec<StageReport>,
+    /// Why training ended.
+    pub stop: StopReason,
+}
