@@ -32,7 +32,7 @@ impl AdaptiveThreshold {
         // For each band and class: the number of trials, their weight, and the weight decided wrongly.
         let sums = trials.tally(tops.len() * 6, |sums, trial| {
             let band = tops.partition_point(|&top| top < trial.confidence).min(tops.len() - 1);
-            let score = if trials.distances { -trial.score } else { trial.score };
+            let score = if trials.are_distances() { -trial.score } else { trial.score };
             let wrong = f64::from(self.accepts(score, trial.confidence) != trial.positive);
             let cells = &mut sums[band * 6 + 3 * usize::from(trial.positive)..];
             cells.iter_mut().zip([1.0, trial.weight, trial.weight * wrong]).for_each(|(sum, term)| *sum += term);

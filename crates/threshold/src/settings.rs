@@ -149,7 +149,7 @@ impl Settings {
             method: self.method,
             target: self.target,
             risk: guarantee.map(|guarantee| guarantee.risk),
-            distances: trials.distances,
+            distances: trials.are_distances(),
             positive_share: trials.roc().positive_share(),
             level,
             surface,

@@ -18,7 +18,7 @@ pub struct Trials {
     confidences: Vec<f64>,
     labels: Vec<bool>,
     weights: Option<Vec<f64>>,
-    pub(crate) distances: bool,
+    distances: bool,
     roc: Roc,
 }
 
@@ -85,6 +85,11 @@ impl Trials {
     /// The labels: `true` for a positive.
     pub fn labels(&self) -> &[bool] {
         &self.labels
+    }
+
+    /// Whether they were given as distances.
+    pub fn are_distances(&self) -> bool {
+        self.distances
     }
 
     /// The ROC of one constant threshold. Its scores are the negated distances, if distances were given.

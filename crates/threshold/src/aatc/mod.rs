@@ -84,7 +84,7 @@ impl Aatc {
 
     /// The grid's scores, the control points, and both classes' densities at each of those.
     fn densities(&self, trials: &Trials) -> (Knots, Knots, Vec<[Option<Vec<f64>>; 2]>) {
-        let oriented = |(low, high): (f64, f64)| if trials.distances { (-high, -low) } else { (low, high) };
+        let oriented = |(low, high): (f64, f64)| if trials.are_distances() { (-high, -low) } else { (low, high) };
         let (low, high) = self.score_range.map_or(trials.roc().range(), oriented);
         let scores = Knots::even((low, high), self.score_points);
         let points = Knots::even(self.confidence_range.unwrap_or(trials.confidence_range()), self.confidence_points);
