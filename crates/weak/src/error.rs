@@ -1,4 +1,4 @@
-use crate::{MAX_DEPTH, TreeError};
+use crate::{Linear, MAX_DEPTH, TreeError};
 
 /// Why a weak learner could not do its work.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -11,6 +11,8 @@ pub enum Error {
     Length { what: &'static str, found: usize, expected: usize },
     #[error("the weak classifier votes {vote} on sample {sample}; it must vote +1 or -1")]
     Vote { sample: usize, vote: f32 },
+    #[error("the linear discriminant takes at most {limit} features, not {0}", limit = Linear::MAX_FEATURES)]
+    TooWide(usize),
     #[error(transparent)]
     Data(#[from] skewboost_data::Error),
     #[error(transparent)]

@@ -22,7 +22,9 @@
 
 mod classifier;
 mod error;
+mod gaussian;
 mod learner;
+mod linear;
 mod partition;
 mod refit;
 mod search;
@@ -31,7 +33,9 @@ mod trees;
 
 pub use classifier::Classifier;
 pub use error::Error;
+pub use gaussian::{Gaussian, GaussianRule};
 pub use learner::{Fit, Round, Search, Setup, Votes, WeakLearner};
+pub use linear::{Linear, LinearRule};
 pub use partition::Partition;
 pub use refit::Weighted;
 pub use search::{ByteFeatures, Coding, MAX_DEPTH, Sampling, TreeSearch};

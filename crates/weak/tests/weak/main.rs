@@ -1,0 +1,3 @@
+//! The weak learners, as their users see them.
+
+mod batch;
