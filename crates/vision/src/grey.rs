@@ -85,13 +85,6 @@ impl GreyImage {
     pub fn size(&self) -> Size {
         self.size
     }
-
-    /// Takes another size, keeping the memory, and returns the pixels to be overwritten.
-    pub(crate) fn reshape(&mut self, size: Size) -> &mut [u8] {
-        self.size = size;
-        self.pixels.resize(size.area(), 0);
-        &mut self.pixels
-    }
 }
 
 pub(crate) fn check_size(size: Size) -> Result<(), Error> {

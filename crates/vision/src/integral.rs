@@ -3,12 +3,10 @@
 //! Entries are 32 bits wide and wrap; the sum over a rectangle, taken from its four corners, is still right.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, f32x8, i32x8, u8x16, u16x8};
+use fearless_simd::{Level, dispatch, i32x8, u8x16, u16x8};
 
+pub(crate) use crate::lanes::LANES;
 use crate::{Grey, Size};
-
-/// How many windows one vector holds.
-pub(crate) const LANES: usize = 8;
 
 /// Where the corners of a window are, counted in entries from its top-left one.
 #[derive(Clone, Copy, Debug)]
@@ -64,23 +62,6 @@ impl Layout {
     #[inline]
     pub(crate) fn reach(&self) -> usize {
         (self.window.height + 1) * self.stride() * self.spread + LANES - self.spread
-    }
-}
-
-/// The sums of `N` times eight windows: all that a feature is measured on.
-pub(crate) struct Lanes<'a, S: Simd, const N: usize> {
-    pub(crate) simd: S,
-    /// For each eight, the [`Layout::reach`] entries from the first one's top-left corner on.
-    pub(crate) sums: [&'a [i32]; N],
-    /// Each window's [`Integrals::norms`], if the feature family is normalised.
-    pub(crate) norms: [f32x8<S>; N],
-}
-
-impl<S: Simd, const N: usize> Lanes<'_, S, N> {
-    /// One corner of each window of the `n`th eight.
-    #[inline(always)]
-    pub(crate) fn corner(&self, n: usize, offset: u32) -> i32x8<S> {
-        i32x8::from_slice(self.simd, &self.sums[n][offset as usize..offset as usize + LANES])
     }
 }
 

@@ -40,6 +40,7 @@ mod geometry;
 mod grey;
 mod group;
 mod integral;
+mod lanes;
 pub mod limits;
 mod lists;
 mod opencv;

@@ -3,7 +3,8 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, f32x8};
 
-use crate::integral::{Integrals, LANES, Lanes, Layout};
+use crate::integral::{Integrals, Layout};
+use crate::lanes::{LANES, Lanes};
 use crate::{Grey, Size};
 
 /// The upright sums and the norms of eight windows.
@@ -41,6 +42,6 @@ impl Patches {
     /// What [`Family::measure`](crate::features::Family::measure) takes.
     #[inline(always)]
     pub(crate) fn lanes<S: Simd>(&self, simd: S) -> Lanes<'_, S, 1> {
-        Lanes { simd, sums: [&self.sums], norms: [f32x8::load_array(simd, self.norms)] }
+        Lanes::new(simd, &self.sums, [0], self.sums.len(), [f32x8::load_array(simd, self.norms)])
     }
 }

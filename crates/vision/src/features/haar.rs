@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::Family;
 use crate::Size;
-use crate::integral::{Lanes, Layout};
+use crate::integral::Layout;
+use crate::lanes::{Corners, Lanes};
 
 /// A rectangle in a window. A tilted one hangs from `(x, y)`: its width runs down to the right, its height to the left.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -39,9 +40,13 @@ pub(crate) struct Haar {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct PlacedHaar {
-    corners: [[u32; 4]; 3],
-    weights: [f32; 3],
+pub(crate) enum PlacedHaar {
+    /// One half of a rectangle less the other: the commonest feature. Its six corners come as three differences, with
+    /// the weights 1, 2 and -1.
+    Halves(Corners<6>),
+    /// Four corners and a weight for each rectangle.
+    Two(Corners<8>, [f32; 2]),
+    Three(Corners<12>, [f32; 3]),
 }
 
 impl Family for Haar {
@@ -75,33 +80,56 @@ impl Family for Haar {
 
     fn place(&self, layout: &Layout) -> PlacedHaar {
         let offset = |(x, y)| if self.tilted { layout.tilted(x, y) } else { layout.upright(x, y) };
-        let corners = self.rects.map(|rect| rect.corners(self.tilted).map(offset));
-        PlacedHaar { corners, weights: self.rects.map(|rect| rect.weight) }
+        let [whole, part, third] = self.rects.map(|rect| rect.corners(self.tilted).map(offset));
+        let weights = self.rects.map(|rect| rect.weight);
+        // Each side of a rectangle, then the opposite one, both from the `+` corner to the `-` corner.
+        let sides = [[0, 1, 3, 2], [3, 2, 0, 1], [0, 2, 3, 1], [3, 1, 0, 2]];
+        let shared = sides.into_iter().find(|&[a, b, ..]| whole[a] == part[a] && whole[b] == part[b]);
+        let all = [whole, part, third];
+        let corner = |k: usize| all[k / 4][sides[0][k % 4]];
+        match (weights, shared) {
+            ([-1.0, 2.0, 0.0], Some([a, b, c, d])) => {
+                PlacedHaar::Halves(Corners::new([part[a], part[b], part[c], part[d], whole[c], whole[d]]))
+            }
+            ([first, second, 0.0], _) => PlacedHaar::Two(Corners::new(std::array::from_fn(corner)), [first, second]),
+            _ => PlacedHaar::Three(Corners::new(std::array::from_fn(corner)), weights),
+        }
     }
 
     #[inline(always)]
     fn measure<S: Simd, const N: usize>(placed: &PlacedHaar, lanes: &Lanes<S, N>) -> [f32x8<S>; N] {
         let mut values = lanes.norms;
-        for (n, value) in values.iter_mut().enumerate() {
-            *value = placed.weighted(0, lanes, n) + placed.weighted(1, lanes, n);
-        }
-        if placed.weights[2] != 0.0 {
-            for (n, value) in values.iter_mut().enumerate() {
-                *value += placed.weighted(2, lanes, n);
+        match placed {
+            PlacedHaar::Halves(corners) => {
+                for (n, value) in values.iter_mut().enumerate() {
+                    let middle = lanes.difference(n, corners, 2);
+                    let sum = lanes.difference(n, corners, 0) - lanes.difference(n, corners, 4) + middle + middle;
+                    *value *= sum.to_float::<f32x8<S>>();
+                }
             }
-        }
-        for (value, norm) in values.iter_mut().zip(&lanes.norms) {
-            *value *= *norm;
+            PlacedHaar::Two(corners, [first, second]) => {
+                for (n, value) in values.iter_mut().enumerate() {
+                    *value *= sum(lanes, n, corners, 0) * *first + sum(lanes, n, corners, 1) * *second;
+                }
+            }
+            PlacedHaar::Three(corners, [first, second, third]) => {
+                for (n, value) in values.iter_mut().enumerate() {
+                    let two = sum(lanes, n, corners, 0) * *first + sum(lanes, n, corners, 1) * *second;
+                    *value *= two + sum(lanes, n, corners, 2) * *third;
+                }
+            }
         }
         values
     }
 }
 
-impl PlacedHaar {
-    #[inline(always)]
-    fn weighted<S: Simd, const N: usize>(&self, rect: usize, lanes: &Lanes<S, N>, n: usize) -> f32x8<S> {
-        let [a, b, c, d] = self.corners[rect];
-        let sum = lanes.corner(n, a) - lanes.corner(n, b) - lanes.corner(n, c) + lanes.corner(n, d);
-        sum.to_float::<f32x8<S>>() * self.weights[rect]
-    }
+/// The sum of the pixels in one rectangle.
+#[inline(always)]
+fn sum<S: Simd, const N: usize, const K: usize>(
+    lanes: &Lanes<S, N>,
+    n: usize,
+    corners: &Corners<K>,
+    rect: usize,
+) -> f32x8<S> {
+    (lanes.difference(n, corners, 4 * rect) + lanes.difference(n, corners, 4 * rect + 2)).to_float()
 }

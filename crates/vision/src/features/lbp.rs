@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::Family;
 use crate::Size;
-use crate::integral::{Lanes, Layout};
+use crate::integral::Layout;
+use crate::lanes::{Corners, Lanes};
 
 /// The top-left cell of a grid of 3 by 3 equal cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -24,9 +25,6 @@ impl Default for Lbp {
     }
 }
 
-/// The outer cells as (row, column), from the code's highest bit to its lowest.
-const CLOCKWISE: [(usize, usize); 8] = [(0, 0), (0, 1), (0, 2), (1, 2), (2, 2), (2, 1), (2, 0), (1, 0)];
-
 impl Lbp {
     fn corner(&self, row: usize, column: usize) -> (usize, usize) {
         let [x, y, width, height] = [self.x, self.y, self.width, self.height].map(usize::from);
@@ -37,7 +35,7 @@ impl Lbp {
 impl Family for Lbp {
     const CODED: bool = true;
     const NORMALISED: bool = false;
-    type Placed = [[u32; 4]; 4];
+    type Placed = Corners<16>;
 
     fn random(window: Size, rng: &mut impl Rng) -> Self {
         let (x, width) = super::random_cells(window.width, 3, rng);
@@ -51,33 +49,41 @@ impl Family for Lbp {
     }
 
     fn place(&self, layout: &Layout) -> Self::Placed {
-        [0, 1, 2, 3].map(|row| [0, 1, 2, 3].map(|column| self.corner(row, column)).map(|(x, y)| layout.upright(x, y)))
+        Corners::new(std::array::from_fn(|k| self.corner(k / 4, k % 4)).map(|(x, y)| layout.upright(x, y)))
     }
 
     #[inline(always)]
     fn measure<S: Simd, const N: usize>(corners: &Self::Placed, lanes: &Lanes<S, N>) -> [f32x8<S>; N] {
         let mut codes = lanes.norms;
         for (n, code) in codes.iter_mut().enumerate() {
-            let centre = cell(corners, (1, 1), lanes, n);
-            // A true comparison is -1, so this counts down from "all cells are as bright".
-            let mut darker = i32x8::splat(lanes.simd, 0);
-            for place in CLOCKWISE {
-                darker = darker + darker + centre.simd_gt(cell(corners, place, lanes, n)).to_vector();
-            }
-            *code = (darker + 255).to_float();
+            let [left, centre, right] = cells(lanes, n, corners, 1);
+            let [top_left, top, top_right] = cells(lanes, n, corners, 0);
+            let [bottom_left, bottom, bottom_right] = cells(lanes, n, corners, 2);
+            let high = darker(centre, [top_left, top, top_right, right]);
+            let low = darker(centre, [bottom_right, bottom, bottom_left, left]);
+            *code = ((high << 4) + low + 255).to_float();
         }
         codes
     }
 }
 
+/// The sums of the three cells in a row.
 #[inline(always)]
-fn cell<S: Simd, const N: usize>(
-    corners: &[[u32; 4]; 4],
-    (row, column): (usize, usize),
-    lanes: &Lanes<S, N>,
-    n: usize,
-) -> i32x8<S> {
-    let (top, bottom) = (&corners[row], &corners[row + 1]);
-    (lanes.corner(n, bottom[column + 1]) - lanes.corner(n, bottom[column]))
-        - (lanes.corner(n, top[column + 1]) - lanes.corner(n, top[column]))
+fn cells<S: Simd, const N: usize>(lanes: &Lanes<S, N>, n: usize, corners: &Corners<16>, row: usize) -> [i32x8<S>; 3] {
+    let (top, bottom) = (4 * row, 4 * row + 4);
+    [
+        lanes.difference(n, corners, top) - lanes.difference(n, corners, bottom),
+        lanes.difference(n, corners, top + 1) - lanes.difference(n, corners, bottom + 1),
+        lanes.difference(n, corners, top + 2) - lanes.difference(n, corners, bottom + 2),
+    ]
+}
+
+/// Four bits, highest first, for the cells that are darker than the centre; negated, as a true comparison is -1.
+#[inline(always)]
+fn darker<S: Simd>(centre: i32x8<S>, cells: [i32x8<S>; 4]) -> i32x8<S> {
+    let mut bits = centre.simd_gt(cells[0]).to_vector();
+    for &cell in &cells[1..] {
+        bits = bits + bits + centre.simd_gt(cell).to_vector();
+    }
+    bits
 }

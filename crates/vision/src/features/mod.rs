@@ -12,7 +12,8 @@ pub(crate) use haar::{Haar, WeightedRect};
 pub(crate) use lbp::Lbp;
 
 use crate::Size;
-use crate::integral::{Lanes, Layout};
+use crate::integral::Layout;
+use crate::lanes::Lanes;
 
 /// A feature of one family: all that the scanner and the trainer know of it. The default fits every window.
 pub(crate) trait Family: Copy + Debug + Default + PartialEq + Send + Sync + 'static {

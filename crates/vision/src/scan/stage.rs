@@ -7,7 +7,8 @@ use skewboost_weak::{ByteSet, Child, Test, Tree};
 
 use super::tile::{Run, Tile};
 use crate::features::Family;
-use crate::integral::{LANES, Lanes, Layout};
+use crate::integral::Layout;
+use crate::lanes::{LANES, Lanes};
 
 /// Runs that go through a stage together, so that they share the reading of each node.
 const TOGETHER: usize = 4;
@@ -104,19 +105,19 @@ impl<F: Family> Stage<F> {
         runs: &[Run; N],
         tile: &mut Tile,
     ) {
-        let reach = layout.reach();
-        let mut lanes = Lanes { simd, sums: [&sums[..reach]; N], norms: [f32x8::splat(simd, 1.0); N] };
+        let (mut starts, mut norms) = ([0; N], [f32x8::splat(simd, 1.0); N]);
         // Votes are added as `f64`, one by one, because OpenCV's boxes depend on it.
         let mut scores = [f64x8::splat(simd, 0.0); N];
         for (n, run) in runs.iter().enumerate() {
-            lanes.sums[n] = &sums[layout.window_at(run.column(), run.row())..][..reach];
+            starts[n] = layout.window_at(run.column(), run.row());
             if F::NORMALISED {
-                lanes.norms[n] = f32x8::from_slice(simd, &tile.norms[run.row()][run.column()..][..LANES]);
+                norms[n] = f32x8::from_slice(simd, &tile.norms[run.row()][run.column()..][..LANES]);
             }
             if self.carries {
                 scores[n] = f64x8::from_slice(simd, &tile.scores[run.row()][run.column()..][..LANES]);
             }
         }
+        let lanes = Lanes::new(simd, sums, starts, layout.reach(), norms);
         let mut branches = self.branches.iter();
         for (root, followers) in &self.roots {
             let mut votes = root.ask(&lanes);

@@ -1,6 +1,6 @@
 //! The state of a grid of windows on their way through a cascade.
 
-use crate::integral::LANES;
+use crate::lanes::LANES;
 
 /// Windows in a row of a tile: one for each bit of a word.
 pub(super) const COLUMNS: usize = u64::BITS as usize;
