@@ -1,3 +1,4 @@
+use crate::online::MOST_CELLS;
 use crate::{MAX_ROUNDS, ModelError};
 
 /// Why training or scoring failed.
@@ -21,6 +22,18 @@ pub enum Error {
     Column { term: usize, column: usize, width: usize },
     #[error("the classifier is not calibrated; train it with folds, on enough samples of each class")]
     NotCalibrated,
+    #[error("the half-life must be finite and at least 1 sample, not {0}")]
+    HalfLife(f64),
+    #[error("the weight is {0}; weights must be finite and not negative")]
+    Weight(f64),
+    #[error("the preceding classifier's score is {0}; it must be finite")]
+    Preceding(f64),
+    #[error("online learning takes at most {MOST_CELLS} rounds times features, not {rounds} times {width}")]
+    OnlineSize { rounds: usize, width: usize },
+    #[error("{rounds} online rounds cannot carry on from a classifier with {terms} rounds and {exits} exits")]
+    BatchShape { terms: usize, exits: usize, rounds: usize },
+    #[error("term {term} votes {vote}, but online learning needs votes of +1 or -1; train with the discrete method")]
+    BatchVotes { term: usize, vote: f32 },
     #[error(transparent)]
     Data(#[from] skewboost_data::Error),
     #[error(transparent)]

@@ -13,6 +13,8 @@ pub enum Error {
     Vote { sample: usize, vote: f32 },
     #[error("the linear discriminant takes at most {limit} features, not {0}", limit = Linear::MAX_FEATURES)]
     TooWide(usize),
+    #[error("online learning carries on from stumps, which have one cut, not from a tree of {0} questions")]
+    NotAStump(usize),
     #[error(transparent)]
     Data(#[from] skewboost_data::Error),
     #[error(transparent)]

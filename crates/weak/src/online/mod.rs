@@ -1,0 +1,85 @@
+//! Weak learners that learn one sample at a time.
+
+mod gaussian;
+mod histogram;
+mod stump;
+
+use serde::{Deserialize, Serialize};
+use skewboost_data::Table;
+
+pub use self::gaussian::OnlineGaussian;
+pub use self::stump::OnlineStump;
+use crate::{Classifier, Error, Weighted};
+
+/// A weak classifier on the rows of a table that keeps learning, one weighted sample at a time.
+///
+/// Online boosting gives each of its slots a clone of one blank learner. All rows have the same length.
+pub trait OnlineLearner: Clone + Send {
+    /// What it yields.
+    type Classifier: Classifier;
+
+    /// Learns from one sample. The weight is finite and above zero.
+    fn learn(&mut self, row: &[f32], label: bool, weight: f64);
+
+    /// Multiplies the weight of every sample so far by `factor`, which lies between 0 and 1.
+    fn fade(&mut self, factor: f64);
+
+    /// The classifier as it stands. It votes +1 or -1.
+    fn classifier(&self) -> Self::Classifier;
+
+    /// The vote of [`classifier`](Self::classifier). Override this if that is slow to make.
+    fn vote(&self, row: &[f32]) -> f32 {
+        self.classifier().vote(row)
+    }
+
+    /// Makes a blank learner carry on from a classifier that was trained in batch on these samples.
+    ///
+    /// By default it learns the samples in turn, which suits a learner that then arrives at the same classifier.
+    fn take_over(&mut self, _classifier: &Self::Classifier, samples: &Weighted) -> Result<(), Error> {
+        for_each_sample(samples, |row, label, weight| self.learn(row, label, weight));
+        Ok(())
+    }
+}
+
+/// Visits the samples that carry weight.
+fn for_each_sample(samples: &Weighted<Table>, mut visit: impl FnMut(&[f32], bool, f64)) {
+    let rows = samples.samples.rows().into_iter().zip(samples.labels).zip(samples.weights);
+    for ((row, &label), &weight) in rows.filter(|&(_, &weight)| weight > 0.0) {
+        visit(row.as_standard_layout().as_slice().expect("the layout is standard"), label, weight);
+    }
+}
+
+/// A faded sum. It drops to zero before it could become a slow, subnormal float.
+fn faded(sum: f64, factor: f64) -> f64 {
+    if sum.abs() > 1e-150 { sum * factor } else { 0.0 }
+}
+
+/// Tells when enough new weight has come in for a learner to look for a better rule.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+struct Schedule {
+    /// The weight up to the last look, and since.
+    old: f64,
+    new: f64,
+}
+
+impl Schedule {
+    /// Adds a sample's weight, and returns whether it is time to look.
+    #[inline]
+    fn is_due_after(&mut self, weight: f64) -> bool {
+        self.new += weight;
+        let due = self.new > self.old / 16.0;
+        if due {
+            *self = Self { old: self.old + self.new, new: 0.0 };
+        }
+        due
+    }
+
+    /// By how much a rule's lead must beat the current one's. Every change outdates what later slots have learned.
+    fn margin(&self) -> f64 {
+        0.01 * self.old
+    }
+
+    fn fade(&mut self, factor: f64) {
+        *self = Self { old: faded(self.old, factor), new: faded(self.new, factor) };
+    }
+}
