@@ -41,17 +41,17 @@ impl Rows {
         }
     }
 
-    /// Moves a part's rows to the end, or returns its first fault. The part keeps its memory for the next rows.
-    pub(crate) fn append(&mut self, part: &mut Part, labels: &mut Labels) -> Result<(), Fault> {
-        let codes = part.spellings.drain(..).map(|(text, line)| labels.code(&text, line));
+    /// Moves a part's rows to the end, or returns its first fault.
+    pub(crate) fn append(&mut self, part: Part, labels: &mut Labels) -> Result<(), Fault> {
+        let codes = part.spellings.into_iter().map(|(text, line)| labels.code(&text, line));
         let codes: Vec<u8> = codes.collect::<Result<_, _>>()?;
-        if let Some(fault) = part.fault.take() {
+        if let Some(fault) = part.fault {
             return Err(fault);
         }
-        let rows = &mut part.rows;
-        self.count += std::mem::take(&mut rows.count);
+        let mut rows = part.rows;
+        self.count += rows.count;
         self.features.append(&mut rows.features);
-        self.label_codes.extend(rows.label_codes.drain(..).map(|spelling| codes[usize::from(spelling)]));
+        self.label_codes.extend(rows.label_codes.iter().map(|&spelling| codes[usize::from(spelling)]));
         self.weights.append(&mut rows.weights);
         self.numbers.iter_mut().zip(&mut rows.numbers).for_each(|(all, more)| all.append(more));
         self.kept.iter_mut().zip(&mut rows.kept).for_each(|(all, more)| all.append(more));

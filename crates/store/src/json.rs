@@ -33,8 +33,8 @@ pub(crate) fn open(file: &[u8]) -> Result<String, Flaw> {
         Ok(header) if header.format != FORMAT => Err(Flaw::Foreign),
         Ok(header) if header.version > VERSION => Err(Flaw::Newer(header.version)),
         Ok(header) => Ok(header.kind),
-        Err(error) if error.is_eof() => Err(Flaw::CutOff),
         Err(error) if error.is_data() => Err(Flaw::Foreign),
+        Err(error) if error.is_eof() || !file.trim_ascii_end().ends_with(b"}") => Err(Flaw::CutOff),
         Err(error) => Err(Flaw::Invalid(error.to_string())),
     }
 }

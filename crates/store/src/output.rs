@@ -76,9 +76,7 @@ fn open(path: &Path) -> io::Result<(File, Option<PathBuf>)> {
     let target = follow_links(path);
     match existing {
         Some(file) if is_descriptor(&target) || !file.metadata()?.is_file() => Ok((file, None)),
-        _ if target.file_name().is_none() || target.to_string_lossy().ends_with(std::path::is_separator) => {
-            Err(io::Error::new(ErrorKind::InvalidInput, "the path has no file name"))
-        }
+        _ if !ends_in_file_name(&target) => Err(io::Error::new(ErrorKind::InvalidInput, "the path has no file name")),
         _ => {
             let folder = folder_of(&target);
             fs::metadata(folder).map_err(|error| {
@@ -103,6 +101,11 @@ fn follow_links(path: &Path) -> PathBuf {
 /// `/dev/stdout` leads here. The file behind it belongs to the shell, which may be appending to it.
 fn is_descriptor(path: &Path) -> bool {
     path.starts_with("/dev/fd") || path.starts_with("/proc/self/fd")
+}
+
+/// `Path` itself overlooks a final `/` or `/.`.
+fn ends_in_file_name(path: &Path) -> bool {
+    !matches!(path.to_string_lossy().rsplit(std::path::is_separator).next(), Some("" | "." | ".."))
 }
 
 fn folder_of(path: &Path) -> &Path {

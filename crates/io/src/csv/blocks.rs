@@ -12,6 +12,13 @@ use crate::input::Stream;
 /// Small enough that a block is still in the cache when it is parsed.
 const BLOCK_BYTES: usize = 256 << 10;
 
+/// Whole rows.
+pub(super) struct Block {
+    pub(super) text: Vec<u8>,
+    pub(super) first_line: u64,
+    pub(super) lines: usize,
+}
+
 pub(super) struct Blocks {
     stream: Stream,
     stream_has_ended: bool,
@@ -53,24 +60,29 @@ impl Blocks {
         self.pending.drain(..bytes);
     }
 
-    /// Replaces `text` with the next block, and returns its first line.
-    pub(super) fn next(&mut self, text: &mut Vec<u8>, separator: u8) -> Result<u64, Fault> {
-        text.clear();
-        text.append(&mut self.pending);
-        let line = self.line;
+    /// The next block. There are none after a fault.
+    pub(super) fn next(&mut self, separator: u8) -> Option<Result<Block, Fault>> {
+        let block = (!self.are_exhausted()).then(|| self.read_block(separator))?;
+        self.stream_has_ended |= block.is_err();
+        Some(block)
+    }
+
+    fn read_block(&mut self, separator: u8) -> Result<Block, Fault> {
+        let (mut text, line) = (std::mem::take(&mut self.pending), self.line);
         while !self.stream_has_ended {
-            let length = Cursor { rest: text, line, separator }.whole_rows_length();
+            let length = Cursor { rest: &text, line, separator }.whole_rows_length();
             if length > 0 {
-                self.pending.extend(text.drain(length..));
-                self.line += count_lines(text) as u64;
+                self.pending = text.split_off(length);
                 break;
             }
             if text.len() > MAX_LINE_BYTES {
                 return Err(Problem::LineTooLong.at(line));
             }
-            self.read_more(text)?;
+            self.read_more(&mut text)?;
         }
-        Ok(line)
+        let lines = count_lines(&text);
+        self.line += lines as u64;
+        Ok(Block { text, first_line: line, lines })
     }
 
     /// Doubles `text`, so that scanning a long row again and again takes linear time in all.
@@ -90,8 +102,14 @@ pub(super) fn count_lines(text: &[u8]) -> usize {
 
 /// Old Mac programs end lines with CR alone. The last byte waits until the one after it is known.
 fn replace_lone_returns(text: &mut [u8]) {
+    let is_lone = |byte: u8, next: u8| (byte == b'\r') & (next != b'\n');
     let Some(first) = memchr(b'\r', text) else { return };
-    for i in first..text.len() - 1 {
-        text[i] = if (text[i] == b'\r') & (text[i + 1] != b'\n') { b'\n' } else { text[i] };
+    // Without an early exit this search vectorises, which matters for CRLF.
+    if text[first..].iter().zip(&text[first + 1..]).fold(false, |found, (&byte, &next)| found | is_lone(byte, next)) {
+        for i in first..text.len() - 1 {
+            if is_lone(text[i], text[i + 1]) {
+                text[i] = b'\n';
+            }
+        }
     }
 }

@@ -17,7 +17,7 @@ pub(super) const SPACES: u8 = b' ';
 pub(super) struct Cell<'a>(pub(super) &'a [u8]);
 
 impl<'a> Cell<'a> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn text(self) -> Cow<'a, [u8]> {
         let (text, is_quoted) = match self.0 {
             [b'"', inner @ .., b'"'] => (inner, true),
@@ -53,6 +53,9 @@ impl<'a> Cursor<'a> {
     /// Skips blank lines and rows of empty cells, and tells whether a row follows.
     #[inline]
     pub(super) fn find_row(&mut self) -> bool {
+        if self.rest.first().is_some_and(|&byte| matches!(byte, b'-'..=b'9')) {
+            return true;
+        }
         loop {
             let is_filler = |&byte: &u8| byte == self.separator || byte == b'"' || self.is_padding(byte);
             let (filler, rest) = self.rest.split_at(self.rest.iter().take_while(|byte| is_filler(byte)).count());
@@ -93,10 +96,9 @@ impl<'a> Cursor<'a> {
     }
 
     /// The next cell, and whether it ends its row.
-    #[inline]
+    #[inline(always)]
     pub(super) fn cell(&mut self) -> Result<(Cell<'a>, bool), Fault> {
-        self.rest = self.skip_padding(self.rest);
-        let (start, line) = (self.rest, self.line);
+        let (start, line) = (self.skip_padding(self.rest), self.line);
         let length = if start.first() == Some(&b'"') {
             let length = quoted_length(start).ok_or_else(|| Problem::BadQuote.at(line))?;
             self.line += start[..length].iter().filter(|&&byte| byte == b'\n').count() as u64;
@@ -105,22 +107,21 @@ impl<'a> Cursor<'a> {
             let ends_cell = |&byte: &u8| byte == b'\n' || self.separates(byte);
             start.iter().position(ends_cell).unwrap_or(start.len())
         };
-        let is_last = self.end_cell(length).ok_or_else(|| Problem::BadQuote.at(line))?;
+        let is_last = self.end_cell(&start[length..]).ok_or_else(|| Problem::BadQuote.at(line))?;
         Ok((Cell(start[..length].trim_ascii_end()), is_last))
     }
 
     /// As [`Self::cell`] with the cell's value, in one pass, if it is a plain number. Otherwise nothing is consumed.
-    #[inline]
+    #[inline(always)]
     pub(super) fn plain_number(&mut self, mark: Mark) -> Option<(f64, Cell<'a>, bool)> {
-        let start = self.rest;
+        let start = self.skip_padding(self.rest);
         let (value, length) = number::parse_prefix(start, mark)?;
-        Some((value, Cell(&start[..length]), self.end_cell(length)?))
+        Some((value, Cell(&start[..length]), self.end_cell(&start[length..])?))
     }
 
-    /// If a cell can end after `length` bytes, moves to the next one and tells whether the row has ended.
-    #[inline]
-    fn end_cell(&mut self, length: usize) -> Option<bool> {
-        let after = &self.rest[length..];
+    /// If a cell can end where `after` starts, moves to the next one and tells whether the row has ended.
+    #[inline(always)]
+    fn end_cell(&mut self, after: &'a [u8]) -> Option<bool> {
         let (rest, is_last) = match after {
             [byte, rest @ ..] if *byte == self.separator && *byte != SPACES => (rest, false),
             _ => match self.skip_padding(after) {
@@ -143,7 +144,7 @@ impl<'a> Cursor<'a> {
 
     #[inline]
     fn is_padding(&self, byte: u8) -> bool {
-        byte == b' ' || byte == b'\r' || (byte == b'\t' && self.separator != b'\t')
+        byte <= b' ' && (byte == b' ' || byte == b'\r' || (byte == b'\t' && self.separator != b'\t'))
     }
 
     #[inline]

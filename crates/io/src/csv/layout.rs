@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use memchr::memchr;
+
 use super::cursor::{Cell, Cursor, SPACES};
 use crate::error::{Fault, Problem};
 use crate::number::{self, Mark};
@@ -40,22 +42,28 @@ impl<'a> HeadRow<'a> {
         Self::read(self.end.clone())?.ok()
     }
 
+    fn is_as_wide_as_next(&self) -> bool {
+        self.next().is_none_or(|next| next.cells.len() == self.cells.len())
+    }
+
     /// Numbers and gaps only. A lone number could be a title, such as a year.
     fn is_data(&self) -> bool {
         self.cells.len() > 1 && self.cells.iter().all(|cell| is_value(*cell))
     }
 
-    fn names(&self) -> impl Iterator<Item = String> {
-        self.cells.iter().enumerate().map(|(column, cell)| {
-            let text = cell.text();
-            // NumPy's `savetxt` writes the header as a comment.
-            let name = text.strip_prefix(b"# ").filter(|_| column == 0).unwrap_or(&text);
-            lossy(name).trim().to_owned()
-        })
+    fn names(&self) -> Vec<String> {
+        let mut names: Vec<String> = self.cells.iter().map(|cell| lossy(&cell.text()).trim().to_owned()).collect();
+        // NumPy's `savetxt` writes the header as a comment.
+        if let Some(name) = names[0].strip_prefix("# ") {
+            names[0] = name.into();
+        } else if names[0] == "#" && self.start.separator == SPACES {
+            names.remove(0);
+        }
+        names
     }
 
     fn into_header(self) -> Layout<'a> {
-        let mut names: Vec<String> = self.names().collect();
+        let mut names = self.names();
         // Some programs end each row with a separator, but not the header.
         if let Some(row) = self.next()
             && row.cells.get(names.len()..).is_some_and(|extra| extra.iter().all(|cell| cell.is_empty()))
@@ -93,11 +101,12 @@ impl<'a> Layout<'a> {
         if let Some(list) = request.score().and_then(|score| score_list(head, score, request)) {
             return Ok(list);
         }
-        // Whatever is wanted is not there. The first row lets the message say what is.
-        let first_row = |separator| HeadRow::read(Cursor { rest: head, line: 1, separator });
-        let first_rows = SEPARATORS.into_iter().filter_map(first_row);
-        let split = first_rows.flatten().find(|row| row.cells.len() > 1);
-        let first = split.map(Ok).or_else(|| first_row(b',')).ok_or(Problem::Empty)??;
+        // None of the names is there. The likeliest header lets the message say which are.
+        let mut rows = SEPARATORS.into_iter().flat_map(|separator| head_rows(head, separator));
+        let first = match rows.find(|row| row.cells.len() > 1 && row.is_as_wide_as_next()) {
+            Some(row) => row,
+            None => HeadRow::read(Cursor { rest: head, line: 1, separator: b',' }).ok_or(Problem::Empty)??,
+        };
         if first.cells.iter().all(|cell| is_value(*cell)) {
             return Err(Problem::NoHeader { wanted: request.names().next().unwrap_or_default().into() }.into());
         }
@@ -107,7 +116,7 @@ impl<'a> Layout<'a> {
     /// The decimal mark that the first numbers prove. Failing that, commas between semicolons are decimal.
     pub(super) fn decimal_mark(&self, plan: &Plan) -> Mark {
         let Cursor { rest, separator, .. } = self.data;
-        if memchr::memchr(if separator == b',' { b'"' } else { b',' }, rest).is_none() && !rest.contains(&b'.') {
+        if memchr(if separator == b',' { b'"' } else { b',' }, rest).is_none() && !rest.contains(&b'.') {
             return Mark::Unknown;
         }
         let mut fallback = Mark::Unknown;
@@ -131,15 +140,18 @@ fn header_with_wanted_names<'a>(head: &'a [u8], request: &Request) -> Option<Hea
     let mut best = None;
     let mut best_fit = (0, true, true);
     for separator in SEPARATORS {
+        if matches!(best_fit, (1.., true, true)) && memchr(separator, head).is_none() {
+            continue;
+        }
         let rows = head_rows(head, separator).enumerate();
-        // Only the very first row may be a header of numbers, as pandas writes for a bare array.
-        for (_, row) in rows.take_while(|(i, row)| *i == 0 || !row.is_data()) {
-            let found: HashSet<String> = row.names().map(|name| folded(&name)).filter(|n| wanted.contains(n)).collect();
-            if found.is_empty() {
+        for (i, row) in rows.take_while(|(i, row)| *i == 0 || !row.is_data()) {
+            let found: HashSet<String> =
+                row.names().iter().map(|name| folded(name)).filter(|n| wanted.contains(n)).collect();
+            // pandas names the columns of a bare array 0, 1 and so on, but further down those are values.
+            if found.iter().all(|name| i > 0 && number::is_number(name.as_bytes())) {
                 continue;
             }
-            let is_as_wide = row.next().is_none_or(|below| below.cells.len() == row.cells.len());
-            let fit = (found.len(), row.cells.len() > 1, is_as_wide);
+            let fit = (found.len(), row.cells.len() > 1, row.is_as_wide_as_next());
             if fit == (wanted.len(), true, true) {
                 return Some(row);
             }

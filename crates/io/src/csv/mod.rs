@@ -13,7 +13,7 @@ use crate::labels::Labels;
 use crate::plan::{Plan, Request};
 use crate::reader::Extent;
 use crate::rows::{Part, Rows};
-use blocks::{Blocks, count_lines};
+use blocks::{Block, Blocks, count_lines};
 use layout::{HEAD_ROWS, Layout};
 use parser::Parser;
 
@@ -23,6 +23,8 @@ const ROUND_BLOCKS: usize = 32;
 pub(crate) struct CsvSource {
     blocks: Blocks,
     parser: Parser,
+    /// A round of blocks that was parsed while the one before it was collected.
+    read_ahead: Option<Vec<Part>>,
     /// A generous guess from the file's size; 0 for a pipe.
     expected_rows: usize,
 }
@@ -40,7 +42,7 @@ impl CsvSource {
         let expected_rows = size.unwrap_or(0) as usize / row_bytes;
         let header_bytes = head.len() - data.len();
         blocks.skip(header_bytes);
-        Ok((Self { blocks, parser, expected_rows: expected_rows + expected_rows / 8 }, plan))
+        Ok((Self { blocks, parser, read_ahead: None, expected_rows: expected_rows + expected_rows / 8 }, plan))
     }
 
     pub(crate) fn read(&mut self, extent: Extent, plan: &Plan, labels: &mut Labels) -> Result<Rows, Fault> {
@@ -50,22 +52,34 @@ impl CsvSource {
             // Growing could copy, and so double the peak. Memory that is never touched costs nothing.
             let _ = rows.features.try_reserve(self.expected_rows * plan.features.len());
         }
-        let mut parts: Vec<Part> = (0..ROUND_BLOCKS).map(|_| Part::new(plan, with_lines)).collect();
-        while !self.blocks.are_exhausted() && (extent == Extent::Whole || rows.count == 0) {
-            self.parse_round(&mut parts, plan);
-            parts.iter_mut().try_for_each(|part| rows.append(part, labels))?;
+        // The first round has nothing to overlap with, and in a small file it is the only one.
+        let mut parsed = self.read_ahead.take().unwrap_or_else(|| self.parse_round(plan, with_lines));
+        loop {
+            let is_last = self.blocks.are_exhausted() || parsed.iter().any(|part| part.fault.is_some());
+            let append = || parsed.into_iter().try_for_each(|part| rows.append(part, labels));
+            if is_last {
+                return append().map(|()| rows);
+            }
+            let appended;
+            (appended, parsed) = rayon::join(append, || self.parse_round(plan, with_lines));
+            appended?;
+            if extent == Extent::Batch && rows.count > 0 {
+                self.read_ahead = Some(parsed);
+                return Ok(rows);
+            }
         }
-        Ok(rows)
     }
 
-    fn parse_round(&mut self, parts: &mut [Part], plan: &Plan) {
+    fn parse_round(&mut self, plan: &Plan, with_lines: bool) -> Vec<Part> {
         let Self { blocks, parser, .. } = self;
-        let jobs = parts.iter_mut().map_while(|part| {
-            let mut text = Vec::new();
-            (!blocks.are_exhausted()).then(|| (blocks.next(&mut text, parser.separator), text, part))
-        });
-        jobs.par_bridge().for_each(|(line, text, part)| {
-            part.fault = line.and_then(|line| parser.parse(&text, line, plan, part)).err();
-        });
+        let parse = |(position, block): (usize, Result<Block, Fault>)| {
+            let mut part = Part::new(plan, with_lines);
+            part.fault = block.and_then(|block| parser.parse(&block, plan, &mut part)).err();
+            (position, part)
+        };
+        let round = std::iter::from_fn(|| blocks.next(parser.separator)).take(ROUND_BLOCKS).enumerate();
+        let mut parts: Vec<_> = round.par_bridge().map(parse).collect();
+        parts.sort_by_key(|(position, _)| *position);
+        parts.into_iter().map(|(_, part)| part).collect()
     }
 }

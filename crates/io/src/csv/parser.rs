@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::blocks::Block;
 use super::cursor::{Cell, Cursor};
 use crate::error::{Fault, Problem};
 use crate::number::{self, Mark};
@@ -37,7 +38,7 @@ impl Row for ParsedRow<'_> {
     }
 
     /// Decimal commas become points, since the text is bound for a file with commas between its cells.
-    #[inline]
+    #[inline(always)]
     fn text(&self, column: usize) -> Cow<'_, [u8]> {
         let text = self.cells[column].0.text();
         if self.mark == Mark::Comma && number::with_comma(&text).is_some() {
@@ -58,15 +59,18 @@ impl Parser {
         Self { separator, mark, kinds, fewest_cells }
     }
 
-    pub(super) fn parse(&self, text: &[u8], line: u64, plan: &Plan, part: &mut Part) -> Result<(), Fault> {
-        let mut cursor = Cursor { rest: text, line, separator: self.separator };
+    pub(super) fn parse(&self, block: &Block, plan: &Plan, part: &mut Part) -> Result<(), Fault> {
+        part.rows.features.reserve((block.lines * plan.features.len()).min(block.text.len()));
+        let mut cursor = Cursor { rest: &block.text, line: block.first_line, separator: self.separator };
         let mut row = ParsedRow { cells: vec![Default::default(); self.kinds.len()], mark: self.mark };
         while cursor.find_row() {
             let start = cursor.clone();
             if let Err(column) = self.parse_row(&mut cursor, &mut row.cells) {
                 return Err(self.explain(start, column, plan));
             }
-            part.rows.features.extend(plan.features.iter().map(|&column| number::narrow(row.number(column))));
+            if !plan.features.is_empty() {
+                part.rows.features.extend(plan.features.iter().map(|&column| number::narrow(row.number(column))));
+            }
             part.push(&row, start.line, plan)?;
         }
         Ok(())

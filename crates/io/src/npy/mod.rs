@@ -79,7 +79,7 @@ impl NpySource {
             part
         };
         let parts: Vec<Part> = chunks.collect::<Vec<_>>().into_par_iter().map_init(Vec::new, read_chunk).collect();
-        parts.into_iter().try_for_each(|mut part| rows.append(&mut part, labels))?;
+        parts.into_iter().try_for_each(|part| rows.append(part, labels))?;
         Ok(rows)
     }
 
