@@ -37,7 +37,12 @@ pub(crate) fn parse(text: &[u8], mark: Mark) -> Option<f64> {
         _ if is_missing(text) => Some(f64::NAN),
         _ if text.eq_ignore_ascii_case(b"true") => Some(1.0),
         _ if text.eq_ignore_ascii_case(b"false") => Some(0.0),
-        _ => None,
+        // Some locales write the typographic minus sign.
+        _ => {
+            let digits =
+                text.strip_prefix("−".as_bytes()).filter(|rest| rest.first().is_some_and(u8::is_ascii_digit))?;
+            parse(digits, mark).map(|magnitude| -magnitude)
+        }
     })
 }
 

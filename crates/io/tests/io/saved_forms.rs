@@ -44,6 +44,11 @@ fn decimal_commas() {
 }
 
 #[test]
+fn the_typographic_minus() {
+    assert_clean(CLEAN.replace('-', "−"));
+}
+
+#[test]
 fn decimal_commas_may_first_appear_late() {
     let text = format!("a;label\n{}1,5;1\n", "1;0\n".repeat(200_000));
     assert_eq!(table(text).unwrap().features.last(), Some(&1.5));
