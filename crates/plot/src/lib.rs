@@ -2,7 +2,7 @@
 //!
 //! Each function returns a whole SVG document. None needs a font or can fail, and names stay text whatever they hold.
 //!
-//! - [`roc`], [`det`] and [`distributions`] show labelled scores.
+//! - [`roc`], [`det`], [`distributions`] and [`rates_by_threshold`] show labelled scores.
 //! - [`thresholds`] draws threshold curves over the plane of confidence and score.
 //! - [`lambda_sweep`] and [`recall`] show a classifier's and a detector's trade-off.
 //! - [`grid`] puts figures together.
@@ -27,4 +27,4 @@ mod scores;
 
 pub use chart::grid;
 pub use errors::{det, lambda_sweep, recall, roc};
-pub use scores::{distributions, thresholds};
+pub use scores::{distributions, rates_by_threshold, thresholds};

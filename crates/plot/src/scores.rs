@@ -1,6 +1,6 @@
 //! Figures of the scores themselves.
 
-use skewboost_metrics::{Distribution, Roc};
+use skewboost_metrics::{Distribution, ErrorRates, Roc};
 use skewboost_threshold::Trials;
 
 use crate::axis::{Axis, Scale};
@@ -15,7 +15,7 @@ const TAIL: f64 = 0.002;
 ///
 /// With `distances`, the ROC and the threshold are of negated distances, and the figure shows the distances again.
 pub fn distributions(roc: &Roc, threshold: Option<f64>, distances: bool) -> String {
-    let (label, sign) = if distances { ("Distance", -1.0) } else { ("Score", 1.0) };
+    let (label, sign) = label_and_sign(distances);
     let classes = [("negatives", RED, roc.negatives()), ("positives", BLUE, roc.positives())];
     let edges = bin_edges(roc);
     let histogram = |(name, colour, class): (_, _, &Distribution)| {
@@ -28,13 +28,27 @@ pub fn distributions(roc: &Roc, threshold: Option<f64>, distances: bool) -> Stri
     };
     let mut series = Vec::from(classes.map(histogram));
     let top = 1.05 * series.iter().flat_map(|series| &series.points).map(|point| point.1).fold(0.0, f64::max);
-    series.extend(threshold.map(|threshold| {
-        let points = vec![(sign * threshold, 0.0), (sign * threshold, top)];
-        Series { name: "threshold", colour: BLACK, style: Style::Dashed, points }
-    }));
+    series.extend(threshold.map(|threshold| threshold_line(sign * threshold, top)));
     let x = Axis::spanning(label, Scale::Linear, edges.iter().map(|edge| sign * edge));
     let y = Axis::spanning("Share of the class", Scale::Linear, [0.0, top]).in_percent();
     Chart { title: "Distributions", x, y, series }.to_svg()
+}
+
+/// FAR and FRR, on a log axis, against the threshold. The arguments are those of [`distributions`].
+pub fn rates_by_threshold(roc: &Roc, threshold: Option<f64>, distances: bool) -> String {
+    let (label, sign) = label_and_sign(distances);
+    let x = Axis::spanning(label, Scale::Linear, bin_edges(roc).iter().map(|edge| sign * edge));
+    let curve = |name, colour, rate: fn(ErrorRates) -> f64| Series {
+        name,
+        colour,
+        style: Style::Line,
+        points: trace(&x, |at| rate(roc.at(sign * at))),
+    };
+    let mut series = vec![curve("FAR", RED, |rates| rates.far), curve("FRR", BLUE, |rates| rates.frr)];
+    series.extend(threshold.map(|threshold| threshold_line(sign * threshold, 2.0)));
+    let lowest = 1.0 / roc.positives().count().max(roc.negatives().count()).min(10_000) as f64;
+    let y = Axis::spanning("Error rate", Scale::Log, [lowest, 1.1]).in_percent();
+    Chart { title: "Error rates by threshold", x, y, series }.to_svg()
 }
 
 /// Named threshold curves over a sample of the trials. Each curve gives the threshold at a confidence, as
@@ -57,7 +71,7 @@ pub fn thresholds(trials: &Trials, curves: &[(&str, impl Fn(f64) -> f64)]) -> St
         Axis::spanning(label, Scale::Linear, [low - 0.02 * (high - low), high + 0.02 * (high - low)])
     };
     let x = axis("Confidence", |point| point.0);
-    let y = axis(if trials.are_distances() { "Distance" } else { "Score" }, |point| point.1);
+    let y = axis(label_and_sign(trials.are_distances()).0, |point| point.1);
 
     let looks = [
         (BLACK, Style::Line),
@@ -67,11 +81,23 @@ pub fn thresholds(trials: &Trials, curves: &[(&str, impl Fn(f64) -> f64)]) -> St
         (PURPLE, Style::Line),
     ];
     for ((name, threshold_at), (colour, style)) in curves.iter().zip(looks.into_iter().cycle()) {
-        let confidences = (0..=CURVE_STEPS).map(|step| x.value_at(f64::from(step) / f64::from(CURVE_STEPS)));
-        let points = confidences.map(|confidence| (confidence, threshold_at(confidence))).collect();
-        series.push(Series { name, colour, style, points });
+        series.push(Series { name, colour, style, points: trace(&x, threshold_at) });
     }
     Chart { title: "Threshold by confidence", x, y, series }.to_svg()
+}
+
+fn label_and_sign(distances: bool) -> (&'static str, f64) {
+    if distances { ("Distance", -1.0) } else { ("Score", 1.0) }
+}
+
+fn threshold_line(at: f64, top: f64) -> Series<'static> {
+    Series { name: "threshold", colour: BLACK, style: Style::Dashed, points: vec![(at, 0.0), (at, top)] }
+}
+
+/// The points of a function from one end of the axis to the other.
+fn trace(x: &Axis, function: impl Fn(f64) -> f64) -> Vec<(f64, f64)> {
+    let places = (0..=CURVE_STEPS).map(|step| x.value_at(f64::from(step) / f64::from(CURVE_STEPS)));
+    places.map(|at| (at, function(at))).collect()
 }
 
 /// Even bins over the bulk of the scores. Whole-number scores get bins of whole widths, which avoids a comb.

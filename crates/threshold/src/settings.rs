@@ -62,6 +62,18 @@ pub enum Target {
     EqualError,
 }
 
+impl fmt::Display for Target {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Cost(Criterion::Rates { lambda }) => write!(f, "lowest cost by rates, λ = {lambda}"),
+            Self::Cost(Criterion::Risk { lambda }) => write!(f, "lowest cost by risk, λ = {lambda}"),
+            Self::Far(far) => write!(f, "FAR at most {far}"),
+            Self::Frr(frr) => write!(f, "FRR at most {frr}"),
+            Self::EqualError => write!(f, "equal error rates"),
+        }
+    }
+}
+
 impl Target {
     /// The point of a ROC that meets the target on the ROC's own scores.
     pub fn on(self, roc: &Roc) -> skewboost_metrics::Result<OperatingPoint> {

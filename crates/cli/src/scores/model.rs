@@ -1,0 +1,100 @@
+//! Describing and exporting a saved threshold.
+
+use std::fmt;
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use serde::Serialize;
+use skewboost::store;
+use skewboost::threshold::{AdaptiveThreshold, Target, ThresholdModel};
+
+use super::rounded;
+use crate::Global;
+use crate::console::{self, percent};
+
+const CURVE_STEPS: u32 = 10;
+
+#[derive(Serialize)]
+pub(super) struct Description {
+    method: String,
+    target: Target,
+    risk: Option<f64>,
+    distances: bool,
+    /// The threshold, if it is the same at every confidence.
+    threshold: Option<f64>,
+    /// Otherwise, the threshold across the fitted confidences.
+    curve: Vec<CurvePoint>,
+}
+
+#[derive(Serialize)]
+struct CurvePoint {
+    confidence: f64,
+    threshold: f64,
+}
+
+pub(super) fn describe(rule: &AdaptiveThreshold) -> Description {
+    let confidences = rule.confidence_range().into_iter().flat_map(|(low, high)| {
+        (0..=CURVE_STEPS).map(move |step| low + (high - low) * f64::from(step) / f64::from(CURVE_STEPS))
+    });
+    Description {
+        method: rule.method().to_string(),
+        target: rule.target(),
+        risk: rule.risk(),
+        distances: rule.takes_distances(),
+        threshold: rule.confidence_range().is_none().then(|| rule.threshold_at(0.0)),
+        curve: confidences
+            .map(|confidence| CurvePoint { confidence, threshold: rule.threshold_at(confidence) })
+            .collect(),
+    }
+}
+
+impl fmt::Display for Description {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "method   {}\ntarget   {}", self.method, self.target)?;
+        match (self.risk, self.target) {
+            (Some(risk), _) => write!(f, ", with a {} risk of missing it on new data", percent(risk))?,
+            (None, Target::Far(_) | Target::Frr(_)) => write!(f, ", with no guarantee on new data")?,
+            (None, _) => {}
+        }
+        write!(f, "\naccepts  {} ", if self.distances { "distances at or below" } else { "scores at or above" })?;
+        match self.threshold {
+            Some(threshold) => write!(f, "{threshold:?}, whatever the confidence"),
+            None => write!(f, "a threshold that follows the confidence"),
+        }
+    }
+}
+
+pub(super) fn load(path: &Path) -> Result<ThresholdModel> {
+    Ok(store::load(path, ThresholdModel::KIND)?)
+}
+
+/// Prints what a saved threshold does.
+pub(crate) fn inspect(path: &Path, global: &Global) -> Result<()> {
+    #[derive(Serialize)]
+    struct Inspection<'a> {
+        kind: &'a str,
+        score_column: &'a str,
+        confidence_column: &'a str,
+        #[serde(flatten)]
+        rule: Description,
+    }
+
+    let ThresholdModel { score, confidence, rule, .. } = &load(path)?;
+    let (kind, rule) = (ThresholdModel::KIND, describe(rule));
+    if global.json {
+        return console::print_json(&Inspection { kind, score_column: score, confidence_column: confidence, rule });
+    }
+    console::print(format_args!("kind     {kind}\ncolumns  {score:?} and {confidence:?}\n{rule}"))?;
+    if rule.curve.is_empty() {
+        return Ok(());
+    }
+    let rows = rule.curve.iter().map(|point| vec![rounded(point.confidence), rounded(point.threshold)]);
+    console::print(format_args!("\n{}", console::table(&["confidence", "threshold"], rows)))
+}
+
+/// Writes a saved threshold as JSON, which every command reads too.
+pub(crate) fn export(path: &Path, output: &Path) -> Result<()> {
+    let is_json = output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
+    ensure!(is_json, "a threshold exports as JSON only; end the output's name in .json");
+    Ok(store::save_json(output, ThresholdModel::KIND, &load(path)?)?)
+}
