@@ -49,14 +49,7 @@ pub(crate) fn parse(text: &[u8], mark: Mark) -> Option<f64> {
 /// The number that `text` starts with, and its length. This is the quick way for the cells that are plain.
 #[inline(always)]
 pub(crate) fn parse_prefix(text: &[u8], mark: Mark) -> Option<(f64, usize)> {
-    // The parser would branch on the sign, which in most columns cannot be predicted.
-    let sign_length = usize::from(*text.first()? == b'-');
-    let digits = &text[sign_length..];
-    if mark == Mark::Comma || !digits.first()?.is_ascii_digit() {
-        return None;
-    }
-    let (magnitude, length) = fast_float2::parse_partial::<f64, _>(digits).ok()?;
-    Some((f64::from_bits(magnitude.to_bits() | (sign_length as u64) << 63), sign_length + length))
+    if mark == Mark::Comma { None } else { fast_float2::parse_partial(text).ok() }
 }
 
 pub(crate) fn is_missing(text: &[u8]) -> bool {

@@ -53,6 +53,7 @@ impl<'a> Cursor<'a> {
     /// Skips blank lines and rows of empty cells, and tells whether a row follows.
     #[inline]
     pub(super) fn find_row(&mut self) -> bool {
+        // Most rows start with a number.
         if self.rest.first().is_some_and(|&byte| matches!(byte, b'-'..=b'9')) {
             return true;
         }
