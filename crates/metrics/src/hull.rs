@@ -5,35 +5,24 @@ use std::f64::consts::LN_2;
 use crate::roc::equal_error_between;
 use crate::{Criterion, Distribution, ErrorRates, OperatingPoint, Result, Roc};
 
-/// A point of the curve, as the weights of the two classes below a score. Counts keep the geometry exact.
-#[derive(Clone, Copy)]
-struct Corner {
-    score: f64,
-    positives: f64,
-    negatives: f64,
-}
-
 impl Roc {
     /// The corners of the curve's convex hull, from accepting all to rejecting all. No other point is best at any λ.
     pub fn hull(&self) -> &[OperatingPoint] {
         self.hull.get_or_init(|| {
             let (positives, negatives) = (&self.positives, &self.negatives);
-            let corner = |score, positive_rank, negative_rank| Corner {
-                score,
-                positives: positives.weight(0..positive_rank),
-                negatives: negatives.weight(0..negative_rank),
-            };
+            // A corner is a score with the numbers of positives and negatives below it. Counts keep the geometry exact.
+            let rejected = |(_, p, n): (f64, usize, usize)| (positives.weight(0..p), negatives.weight(0..n));
             // The curve can turn the right way only just below a positive.
             let parts = positives.map_chunks(|ranks| {
                 let scores = positives.scores();
                 let places = negatives.places(&scores[ranks.clone()]).zip(ranks);
                 let firsts = places.filter(|&(_, rank)| rank == 0 || scores[rank - 1] < scores[rank]);
-                convex(firsts.map(|(place, rank)| corner(scores[rank], rank, place.start)))
+                convex(firsts.map(|(place, rank)| (scores[rank], rank, place.start)), rejected)
             });
-            let accept_all = corner(f64::NEG_INFINITY, 0, 0);
-            let reject_all = corner(f64::INFINITY, positives.count(), negatives.count());
-            let corners = convex([accept_all].into_iter().chain(parts.into_iter().flatten()).chain([reject_all]));
-            let mut points: Vec<_> = corners.iter().map(|corner| self.point_from(corner.score)).collect();
+            let [first, last] = [f64::NEG_INFINITY, f64::INFINITY]
+                .map(|end| (end, positives.count_below(end), negatives.count_below(end)));
+            let corners = convex([first].into_iter().chain(parts.into_iter().flatten()).chain([last]), rejected);
+            let mut points: Vec<_> = corners.iter().map(|&(score, ..)| self.point_from(score)).collect();
             points.dedup();
             points
         })
@@ -72,20 +61,22 @@ impl Roc {
     }
 
     fn hull_edges(&self) -> impl Iterator<Item = (ErrorRates, ErrorRates)> {
-        let corners = self.hull().iter().map(|point| point.rates);
-        // No threshold rejects +∞, so the last corner may stop short of rejecting all.
-        corners.clone().zip(corners.skip(1).chain([ErrorRates { frr: 1.0, far: 0.0 }]))
+        // No threshold rejects +∞, so the hull of the operating points may stop short of the curve's end.
+        let all = self.hull().iter().map(|point| point.rates).chain([ErrorRates { frr: 1.0, far: 0.0 }]);
+        let corners = convex(all, |rates| (rates.frr, -rates.far));
+        (1..corners.len()).map(move |i| (corners[i - 1], corners[i]))
     }
 }
 
-/// Keeps the corners between which the ratio of positives to negatives rises (Andrew's monotone chain).
-fn convex(corners: impl Iterator<Item = Corner>) -> Vec<Corner> {
-    let mut kept: Vec<Corner> = Vec::new();
-    for next in corners {
-        while let [.., a, b] = kept[..]
-            && (b.positives - a.positives) * (next.negatives - b.negatives)
-                >= (next.positives - b.positives) * (b.negatives - a.negatives)
-        {
+/// Keeps the points between which the ratio of positives to negatives rises (Andrew's monotone chain).
+fn convex<T: Copy>(points: impl Iterator<Item = T>, rejected: impl Fn(T) -> (f64, f64)) -> Vec<T> {
+    let mut kept: Vec<T> = Vec::new();
+    for next in points {
+        while let [.., before, last] = kept[..] {
+            let [a, b, c] = [before, last, next].map(&rejected);
+            if (b.0 - a.0) * (c.1 - b.1) < (c.0 - b.0) * (b.1 - a.1) {
+                break;
+            }
             kept.pop();
         }
         kept.push(next);

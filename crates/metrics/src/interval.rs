@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Result, Roc};
+use crate::{Distribution, Result, Roc};
 
 /// The normal quantile that leaves 2.5% on each side.
 pub(crate) const Z_95: f64 = 1.959_963_984_540_054;
@@ -26,39 +26,50 @@ impl Estimate {
         let reach = (pull * (rate * (1.0 - rate) + pull / 4.0)).sqrt() / (1.0 + pull);
         Self { value: rate, low: (centre - reach).max(0.0).min(rate), high: (centre + reach).min(1.0).max(rate) }
     }
-
-    /// Adds an independent source of error, which alone would move the value to `low` or `high`.
-    fn widened(self, low: f64, high: f64) -> Self {
-        Self {
-            value: self.value,
-            low: (self.value - (self.value - self.low).hypot(self.value - low)).max(0.0),
-            high: (self.value + (self.high - self.value).hypot(high - self.value)).min(1.0),
-        }
-    }
 }
 
 impl Roc {
-    /// The [EER](Self::eer) with the interval of a rate on the smaller class, which errs on the wide side.
+    /// The [EER](Self::eer) with an interval from both classes' errors, mixed by the curve's slope there.
     pub fn eer_estimate(&self) -> Estimate {
-        Estimate::of_rate(self.eer(), self.positives.effective_count().min(self.negatives.effective_count()))
+        let (positives, negatives) = (self.positives.effective_count(), self.negatives.effective_count());
+        let widest = Estimate::of_rate(self.eer(), positives.min(negatives));
+        let reach = (widest.high - widest.low) / 2.0;
+        let (before, after) =
+            (self.at(self.balanced_quantile(0.5 - reach)), self.above(self.balanced_quantile(0.5 + reach)));
+        let (rise, fall) = (after.frr - before.frr, before.far - after.far);
+        let count = (rise + fall).powi(2) / (fall.powi(2) / positives + rise.powi(2) / negatives);
+        Estimate::of_rate(widest.value, count)
     }
 
     /// The FRR of [`Self::at_far`]. Its interval includes the doubt about which threshold gives that FAR.
     pub fn frr_at_far(&self, far: f64) -> Result<Estimate> {
         let frr = Estimate::of_rate(self.at_far(far)?.rates.frr, self.positives.effective_count());
-        let far = Estimate::of_rate(far, self.negatives.effective_count());
-        let frr_at = |far: f64| self.above(self.negatives.quantile(1.0 - far)).frr;
-        // If no sample lies far enough out, nothing bounds the threshold.
-        let high = if far.low * self.negatives.effective_count() < 0.5 { 1.0 } else { frr_at(far.low) };
-        Ok(frr.widened(frr_at(far.high), high))
+        Ok(with_doubt_about_target(frr, far, &self.negatives, |far| self.above(self.negatives.quantile(1.0 - far)).frr))
     }
 
     /// The FAR of [`Self::at_frr`]. Its interval includes the doubt about which threshold gives that FRR.
     pub fn far_at_frr(&self, frr: f64) -> Result<Estimate> {
         let far = Estimate::of_rate(self.at_frr(frr)?.rates.far, self.negatives.effective_count());
-        let frr = Estimate::of_rate(frr, self.positives.effective_count());
-        let far_at = |frr: f64| self.at(self.positives.quantile(frr)).far;
-        let high = if frr.low * self.positives.effective_count() < 0.5 { 1.0 } else { far_at(frr.low) };
-        Ok(far.widened(far_at(frr.high), high))
+        Ok(with_doubt_about_target(far, frr, &self.positives, |frr| self.at(self.positives.quantile(frr)).far))
+    }
+}
+
+/// Widens the interval of a rate that was read where the other class's rate is `target`. `rate_at` reads it at the
+/// ends of the target's own interval, and the two independent errors add in squares.
+fn with_doubt_about_target(
+    rate: Estimate,
+    target: f64,
+    class: &Distribution,
+    rate_at: impl Fn(f64) -> f64,
+) -> Estimate {
+    let count = class.effective_count();
+    let target = Estimate::of_rate(target, count);
+    // One sample further out allows for the steps of the curve. If there is none, nothing bounds the threshold.
+    let strictest = target.low - 1.0 / count;
+    let (low, high) = (rate_at(target.high), if strictest < 0.0 { 1.0 } else { rate_at(strictest) });
+    Estimate {
+        value: rate.value,
+        low: (rate.value - (rate.value - rate.low).hypot(rate.value - low)).max(0.0),
+        high: (rate.value + (rate.high - rate.value).hypot(high - rate.value)).min(1.0),
     }
 }

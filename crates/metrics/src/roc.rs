@@ -118,7 +118,7 @@ impl Roc {
         })
     }
 
-    /// At most a few thousand of the [points](Self::points), enough to draw: all of those in the tails, and elsewhere
+    /// Some thousands at most of the [points](Self::points), enough to draw: all of those in the tails, and elsewhere
     /// steps of 1% of each rate.
     pub fn outline(&self) -> Vec<OperatingPoint> {
         let mut cuts = Vec::new();

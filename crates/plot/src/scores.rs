@@ -113,6 +113,6 @@ fn bin_edges(roc: &Roc) -> Vec<f64> {
     } else {
         (low, span / bins * (1.0 + 1e-9))
     };
-    let count = ((low + span - start) / width) as u32 + 1;
+    let count = ((low + span - start) / width).min(bins) as u32 + 1;
     (0..=count).map(|bin| start + width * f64::from(bin)).collect()
 }

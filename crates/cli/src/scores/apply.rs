@@ -67,7 +67,7 @@ impl Apply {
         writer.finish().map(drop)?;
         if failures > 0 {
             console::note(format_args!(
-                "{failures} failures to acquire lack a score or a confidence, and are rejected"
+                "failures to acquire: {failures} (rows without a score or a confidence are rejected)"
             ));
         }
         Ok(())
