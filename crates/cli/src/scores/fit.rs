@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow};
-use clap::{Args, ValueEnum};
+use clap::{ArgGroup, Args, ValueEnum};
 use serde::Serialize;
 use skewboost::io::Confidence;
 use skewboost::metrics::{ErrorRates, Roc};
@@ -23,7 +23,7 @@ use crate::console::{self, percent};
 /// Without --far, --frr or --equal-error, it aims at the lowest cost at --lambda. A target FAR or FRR is met on new
 /// data too, but for the chance that --risk gives, if the trials are independent and drawn like future ones.
 #[derive(Args)]
-#[command(mut_group("rate", |rate| rate.conflicts_with_all(["lambda", "criterion"])))]
+#[command(group = ArgGroup::new("aim").args(["lambda", "far", "frr", "equal_error"]))]
 #[command(after_help = "Examples:
   skewboost threshold fit dev.csv --far 0.001 --plot rule.svg -o rule.model
   skewboost threshold fit dev.csv --score distance --distance --confidence sharpness --lambda 10 -o rule.model")]
