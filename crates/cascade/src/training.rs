@@ -148,7 +148,11 @@ impl<P: Pool, C> Training<P, C> {
         if mined.scores.len() < wanted.min(100) && mined.examined < request.patience {
             return Ok(Survey { examined: mined.examined, ..self.state.survey() });
         }
-        Ok(Survey { far: mined.passed as f64 / mined.examined.max(1) as f64, scores: mined.scores, examined: mined.examined })
+        Ok(Survey {
+            far: mined.passed as f64 / mined.examined.max(1) as f64,
+            scores: mined.scores,
+            examined: mined.examined,
+        })
     }
 
     fn reason_to_stop(&self) -> Option<StopReason> {
@@ -176,7 +180,11 @@ impl<P: Pool, C> Training<P, C> {
         };
         let scores = self.state.positive_scores.iter().chain(&survey.scores);
         let threshold = if threshold > last_exit { centred(scores, threshold).max(last_exit) } else { last_exit };
-        Some(Ending { stop, threshold, rates: ErrorRates { frr: self.frr_at(threshold), far: survey.far_at(threshold) } })
+        Some(Ending {
+            stop,
+            threshold,
+            rates: ErrorRates { frr: self.frr_at(threshold), far: survey.far_at(threshold) },
+        })
     }
 
     fn plan(&self) -> Plan {

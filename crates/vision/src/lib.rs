@@ -63,3 +63,6 @@ pub use group::{Group, Grouping};
 pub use lists::{Annotation, list_images, read_annotations};
 #[cfg(feature = "decode")]
 pub use picture::Picture;
+
+#[cfg(test)]
+mod tests;

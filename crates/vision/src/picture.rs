@@ -4,7 +4,7 @@ use std::path::Path;
 
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::metadata::Orientation;
-use image::{DynamicImage, GrayImage, ImageDecoder, ImageError, ImageReader, Limits, Rgb};
+use image::{DynamicImage, GrayImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits, Rgb};
 
 use crate::grey::check_size;
 use crate::{Error, GreyImage, Rect, Size, limits};
@@ -81,6 +81,9 @@ impl GreyImage {
 fn decode(path: &Path) -> Result<(DynamicImage, Orientation), Error> {
     Error::in_file(path, || {
         let mut reader = ImageReader::open(path)?.with_guessed_format()?;
+        if reader.format() == Some(ImageFormat::Jpeg) && path.is_file() && is_cut_off(&std::fs::read(path)?) {
+            return Err(Error::Image("the JPEG file is cut off".into()));
+        }
         let mut memory = Limits::no_limits();
         memory.max_alloc = Some(8 * limits::IMAGE_PIXELS as u64);
         reader.limits(memory);
@@ -90,6 +93,16 @@ fn decode(path: &Path) -> Result<(DynamicImage, Orientation), Error> {
         let orientation = decoder.orientation()?;
         Ok((DynamicImage::from_decoder(decoder)?, orientation))
     })
+}
+
+/// Whether a JPEG file's pixel data lacks its end marker. The decoder would silently fill the rest with grey.
+fn is_cut_off(jpeg: &[u8]) -> bool {
+    // The segments before the pixel data are skipped by their lengths, since a thumbnail in one has an end marker too.
+    let mut rest = jpeg.get(2..).unwrap_or_default();
+    while let [0xff, 0xc0..=0xcf | 0xdb..=0xfe, high, low, ..] = *rest {
+        rest = rest.get(2 + usize::from(u16::from_be_bytes([high, low]))..).unwrap_or_default();
+    }
+    !rest.windows(2).rev().any(|marker| marker == [0xff, 0xd9])
 }
 
 fn into_grey(image: DynamicImage, orientation: Orientation) -> GreyImage {

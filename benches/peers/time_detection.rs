@@ -1,0 +1,43 @@
+//! Times the library for `compare_detection.py`: prints the seconds of the fastest of a few runs.
+
+use std::hint::black_box;
+use std::time::Instant;
+
+use anyhow::{Result, bail};
+use skewboost::vision::{Cascade, Detector, GreyImage, Grouping, Rect, Settings};
+
+fn best_time<T>(mut action: impl FnMut() -> T) -> f64 {
+    let mut times = Vec::new();
+    while times.len() < 5 && times.iter().sum::<f64>() < 1.0 {
+        let start = Instant::now();
+        black_box(action());
+        times.push(start.elapsed().as_secs_f64());
+    }
+    times.into_iter().fold(f64::INFINITY, f64::min)
+}
+
+fn main() -> Result<()> {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let load = |path| Detector::new(&Cascade::read_xml(path)?, Settings::default());
+    let seconds = match arguments.iter().map(String::as_str).collect::<Vec<_>>().as_slice() {
+        ["load", cascade] => {
+            load(*cascade)?;
+            best_time(|| load(cascade))
+        }
+        ["detect", threads, cascade, images @ ..] => {
+            rayon::ThreadPoolBuilder::new().num_threads(threads.parse()?).build_global()?;
+            let (detector, images) =
+                (load(cascade)?, images.iter().map(GreyImage::open).collect::<Result<Vec<_>, _>>()?);
+            best_time(|| images.iter().map(|image| detector.detect(image.view()).len()).sum::<usize>())
+        }
+        ["group", boxes] => {
+            let boxes: Vec<[i32; 4]> = serde_json::from_slice(&std::fs::read(boxes)?)?;
+            let windows: Vec<_> =
+                boxes.iter().map(|&[x, y, width, height]| (Rect { x, y, width, height }, 1.0)).collect();
+            best_time(|| Grouping::OpenCv.apply(&windows, 3))
+        }
+        _ => bail!("usage: time_detection load XML | detect THREADS XML IMAGE... | group BOXES.json"),
+    };
+    println!("{seconds}");
+    Ok(())
+}
