@@ -21,6 +21,10 @@ pub trait ByteFeatures: Send + Sync {
     /// What the codes mean.
     const CODING: Coding;
 
+    /// The most samples that one [`coder`](Self::coder) gets. Where features share a sample's data, few enough to fit
+    /// in the cache.
+    const SAMPLES_PER_CODER: usize = usize::MAX;
+
     /// The features to choose among until the next draw: all of them, or a random pool if there are too many.
     fn candidates(&self, rng: &mut Xoshiro256PlusPlus) -> Vec<Self::Feature>;
 
