@@ -4,6 +4,7 @@ use std::hint::black_box;
 use std::time::Instant;
 
 use anyhow::{Result, bail};
+use skewboost::store;
 use skewboost::vision::{Cascade, Detector, GreyImage, Grouping, Rect, Settings};
 
 fn best_time<T>(mut action: impl FnMut() -> T) -> f64 {
@@ -18,10 +19,13 @@ fn best_time<T>(mut action: impl FnMut() -> T) -> f64 {
 
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
-    let load = |path| Detector::new(&Cascade::read_xml(path)?, Settings::default());
+    let load = |path: &str| -> Result<Detector> {
+        let cascade = if path.ends_with(".xml") { Cascade::read_xml(path)? } else { store::load(path, Cascade::KIND)? };
+        Ok(Detector::new(&cascade, Settings::default())?)
+    };
     let seconds = match arguments.iter().map(String::as_str).collect::<Vec<_>>().as_slice() {
         ["load", cascade] => {
-            load(*cascade)?;
+            load(cascade)?;
             best_time(|| load(cascade))
         }
         ["detect", threads, cascade, images @ ..] => {

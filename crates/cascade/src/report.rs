@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 use skewboost_boost::Model;
 use skewboost_metrics::ErrorRates;
 
+use crate::thresholds::passed;
+
 /// What happened in one stage.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -68,4 +70,13 @@ pub struct Trained<C> {
     pub stages: Vec<StageReport>,
     /// Why training ended.
     pub stop: StopReason,
+    /// The model's score for each training positive: minus infinity if an exit drops it.
+    pub(crate) positive_scores: Vec<f64>,
+}
+
+impl<C> Trained<C> {
+    /// The share of the training positives that would be rejected if only scores from `lowest` up were accepted.
+    pub fn frr_at(&self, lowest: f64) -> f64 {
+        1.0 - passed(&self.positive_scores, lowest) as f64 / self.positive_scores.len() as f64
+    }
 }

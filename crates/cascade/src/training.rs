@@ -1,5 +1,6 @@
 //! The loop over stages: top up the negatives, boost, drop what the exit rejects.
 
+use std::iter::repeat;
 use std::time::{Duration, Instant};
 
 use skewboost_boost::{self as boost, Model};
@@ -115,14 +116,16 @@ impl<P: Pool, C> Training<P, C> {
         loop {
             if let Some(Ending { stop, threshold, rates }) = self.end {
                 let model = self.state.model.with_bias(-threshold)?;
-                return Ok(Trained { model, rates, stages: self.state.stages, stop });
+                let survivors = self.state.positive_scores.iter().map(|score| score - threshold);
+                let positive_scores = survivors.chain(repeat(f64::NEG_INFINITY)).take(self.positives.count()).collect();
+                return Ok(Trained { model, rates, stages: self.state.stages, stop, positive_scores });
             }
             self.step(learner, negatives)?;
         }
     }
 
     /// The share of the training positives that would be rejected if the running score had to end this high.
-    pub fn frr_at(&self, threshold: f64) -> f64 {
+    fn frr_at(&self, threshold: f64) -> f64 {
         1.0 - passed(&self.state.positive_scores, threshold) as f64 / self.positives.count() as f64
     }
 

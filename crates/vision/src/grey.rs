@@ -71,6 +71,13 @@ impl GreyImage {
         Ok(Self { pixels, size })
     }
 
+    /// An image that `fill` writes a row at a time. The size must be within the limits.
+    pub(crate) fn from_rows(size: Size, mut fill: impl FnMut(usize, &mut [u8])) -> Self {
+        let mut pixels = vec![0; size.area()];
+        pixels.chunks_exact_mut(size.width.max(1)).enumerate().for_each(|(y, row)| fill(y, row));
+        Self { pixels, size }
+    }
+
     /// Borrows the image.
     pub fn view(&self) -> Grey<'_> {
         Grey { pixels: &self.pixels, size: self.size, stride: self.size.width }

@@ -29,9 +29,9 @@ impl Layout {
         Self { window, step, width, tilted, spread: 1 }
     }
 
-    /// For eight unrelated windows whose upright sums are interleaved entry by entry.
-    pub(crate) fn interleaved(window: Size) -> Self {
-        Self { window, step: 1, width: window.width + 1, tilted: false, spread: LANES }
+    /// For `count` unrelated windows whose upright sums are interleaved entry by entry.
+    pub(crate) fn interleaved(window: Size, count: usize) -> Self {
+        Self { window, step: 1, width: window.width + 1, tilted: false, spread: count }
     }
 
     /// Entries from one row of pixels to the next.

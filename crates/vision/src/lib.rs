@@ -44,14 +44,13 @@ mod lanes;
 pub mod limits;
 mod lists;
 mod opencv;
-#[cfg_attr(not(test), allow(dead_code))]
-mod patches;
 #[cfg(feature = "decode")]
 mod picture;
 mod pyramid;
 mod resize;
 mod scan;
 mod text;
+pub mod train;
 
 pub use cascade::{Cascade, Defaults, Summary};
 pub use detector::{Detection, Detector, Settings};

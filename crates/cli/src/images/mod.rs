@@ -1,13 +1,16 @@
 //! Commands on images.
 
+mod demo;
 mod detect;
 mod eval;
 mod model;
 mod search;
+mod train;
 
 use anyhow::Result;
 use clap::Subcommand;
 
+pub(crate) use self::demo::demo;
 pub(crate) use self::model::{export, inspect};
 use crate::Global;
 
@@ -16,12 +19,15 @@ pub(crate) enum Command {
     Detect(detect::Detect),
     /// Train a detector, or score one against annotated images
     #[command(subcommand)]
-    #[command(after_help = "Example:\n  skewboost cascade eval faces.model test.info")]
+    #[command(after_help = "Examples:
+  skewboost cascade train --positives crops/ --backgrounds scenery/ -o faces.model
+  skewboost cascade eval faces.model test.info")]
     Cascade(CascadeCommand),
 }
 
 #[derive(Subcommand)]
 pub(crate) enum CascadeCommand {
+    Train(train::Train),
     Eval(eval::Eval),
 }
 
@@ -29,6 +35,7 @@ impl Command {
     pub(crate) fn run(self, global: &Global) -> Result<()> {
         match self {
             Self::Detect(command) => command.run(global),
+            Self::Cascade(CascadeCommand::Train(command)) => command.run(global),
             Self::Cascade(CascadeCommand::Eval(command)) => command.run(global),
         }
     }

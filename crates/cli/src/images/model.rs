@@ -10,7 +10,7 @@ use skewboost::vision::{Cascade, Grouping, Summary};
 
 use crate::{Global, console};
 
-fn has_extension(path: &Path, extension: &str) -> bool {
+pub(super) fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }
 

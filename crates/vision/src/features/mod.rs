@@ -27,7 +27,6 @@ pub(crate) trait Family: Copy + Debug + Default + PartialEq + Send + Sync + 'sta
     type Placed: Copy + Send + Sync;
 
     /// Draws a feature that fits a window of at least 3 by 3 and needs no tilted sums.
-    #[cfg_attr(not(test), allow(dead_code))]
     fn random(window: Size, rng: &mut impl Rng) -> Self;
 
     /// Whether the feature is well formed and lies inside the window.

@@ -1,0 +1,162 @@
+//! Joins the objects, the miner and the weak learner to the cascade trainer.
+
+use std::time::{Duration, Instant};
+
+use serde::{Deserialize, Serialize};
+use skewboost_cascade::{self as cascade, State};
+use skewboost_metrics::ErrorRates;
+use skewboost_weak::{Sampling, Tree};
+
+use super::backgrounds::Background;
+use super::calibrate::FalseAlarms;
+use super::learner::{Feature, Learner, of_family};
+use super::mine::{Miner, scanner};
+use super::patches::Patch;
+use super::{Error, Features, Settings, StageReport, StopReason, TrainingSet, augment};
+use crate::cascade::Classifiers;
+use crate::opencv::Quirks;
+use crate::{Cascade, Defaults, Grouping, Size};
+
+/// The share of a time budget that is left for calibration.
+const CALIBRATION_TIME: f64 = 0.08;
+
+/// Trains a detector a stage at a time.
+#[derive(Debug)]
+pub struct Training<'a> {
+    inner: cascade::Training<Vec<Patch>, Tree<Feature>>,
+    settings: Settings,
+    learner: Learner,
+    miner: Miner<'a>,
+    held_out: Vec<&'a Background>,
+    checksum: u64,
+    deadline: Option<Instant>,
+}
+
+/// A [`Training`] between two stages, to save and resume from.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Checkpoint {
+    settings: Settings,
+    window: Size,
+    checksum: u64,
+    state: State<Vec<Patch>, Tree<Feature>>,
+}
+
+impl Checkpoint {
+    /// The kind of model file that holds a checkpoint.
+    pub const KIND: &str = "checkpoint";
+}
+
+/// A trained detector.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Trained {
+    /// The model, with a grouping and a default cut that suit it.
+    pub cascade: Cascade,
+    /// The share of the objects' training copies that it rejects, and of unseen background windows that it accepts.
+    pub rates: ErrorRates,
+    /// What happened in each stage.
+    pub stages: Vec<StageReport>,
+    /// Why training ended.
+    pub stop: StopReason,
+}
+
+impl<'a> Training<'a> {
+    /// Checks the settings and makes the copies of the objects.
+    pub fn new(set: &'a TrainingSet, settings: &Settings) -> Result<Self, Error> {
+        Self::started_at(Instant::now(), set, settings)
+    }
+
+    /// The same, with a time budget that began earlier, such as before the pictures were read.
+    pub fn started_at(start: Instant, set: &'a TrainingSet, settings: &Settings) -> Result<Self, Error> {
+        let (plan, window) = (settings.plan(set)?, set.window());
+        if set.objects() == 0 {
+            return Err(Error::NoObjects);
+        }
+        if set.backgrounds() == 0 {
+            return Err(Error::NoBackgrounds(window));
+        }
+        let [mined, held_out] = set.backgrounds.split(plan.held_out, settings.seed);
+        let (positives, checksum) =
+            (augment::copies(&set.objects, &mined, window, plan.copies, settings), set.checksum());
+        let time = settings.time.map(|time| time.mul_f64(1.0 - CALIBRATION_TIME).saturating_sub(start.elapsed()));
+        let sampling = Sampling { samples: plan.draw, rounds: 1 };
+        Ok(Self {
+            inner: cascade::Training::new(positives, &cascade::Settings { time, ..plan.cascade })?,
+            settings: *settings,
+            learner: Learner {
+                features: settings.features,
+                window,
+                depth: plan.depth,
+                candidates: plan.candidates,
+                sampling,
+            },
+            miner: Miner::new(mined, window, *settings),
+            held_out,
+            checksum,
+            deadline: settings.time.and_then(|time| start.checked_add(time)),
+        })
+    }
+
+    /// What to save after a stage.
+    pub fn checkpoint(&self) -> Checkpoint {
+        let state = self.inner.state().clone();
+        Checkpoint { settings: self.settings, window: self.learner.window, checksum: self.checksum, state }
+    }
+
+    /// Goes on from a checkpoint, to the same model as an unbroken run. Other settings or pictures are an error.
+    pub fn resume(&mut self, checkpoint: Checkpoint) -> Result<(), Error> {
+        if checkpoint.settings != self.settings || checkpoint.window != self.learner.window {
+            return Err(Error::Changed("settings"));
+        }
+        if checkpoint.checksum != self.checksum {
+            return Err(Error::Changed("pictures or boxes"));
+        }
+        Ok(self.inner.resume(checkpoint.state)?)
+    }
+
+    /// The stages so far.
+    pub fn stages(&self) -> &[StageReport] {
+        self.inner.stages()
+    }
+
+    /// A guess at how long the planned stages will still take.
+    pub fn time_left(&self) -> Option<Duration> {
+        self.inner.time_left()
+    }
+
+    /// Trains one more stage, or returns `None` if training has ended.
+    pub fn step(&mut self) -> Result<Option<StageReport>, Error> {
+        // Every window pays for the first stages, so each of their weak classifiers gets a pool of its own.
+        self.learner.sampling.rounds = if self.stages().len() < 4 { 1 } else { 8 };
+        self.inner.step(&self.learner, &self.miner).map_err(|error| match error {
+            cascade::Error::NoNegatives => Error::NoBackgrounds(self.learner.window),
+            error => error.into(),
+        })
+    }
+
+    /// Trains any stages that are left, then sets the last threshold and the default cut.
+    pub fn finish(mut self) -> Result<Trained, Error> {
+        while self.step()?.is_some() {}
+        let (Settings { features, frr, far, .. }, window) = (self.settings, self.learner.window);
+        let trained = self.inner.finish(&self.learner, &self.miner)?;
+        let alarms =
+            FalseAlarms::find(&*scanner(features, window, &trained.model)?, window, &self.held_out, self.deadline);
+        let rise = match (frr, far) {
+            (_, Some(far)) if trained.stop != StopReason::GoalMet => alarms.rise_for(far),
+            (None, None) => alarms.rise_for(3e-5),
+            _ => 0.0,
+        };
+        let rates = ErrorRates { frr: trained.frr_at(rise), far: alarms.far(rise) };
+        let bias = trained.model.bias() - rise;
+        let model = trained.model.with_bias(bias).map_err(crate::Error::from)?;
+        let classifiers = match features {
+            Features::Haar => Classifiers::Haar(of_family(&model)),
+            Features::Lbp => Classifiers::Lbp(of_family(&model)),
+        };
+        let (grouping, min_neighbors) = (Grouping::Overlap, 1);
+        let min_score = alarms.cut(rise, grouping, min_neighbors, 5e6).filter(|_| far.is_none());
+        let defaults = Defaults { grouping, min_neighbors, min_score };
+        let cascade = Cascade::new(window, classifiers, Quirks::None)?.with_defaults(defaults)?;
+        Ok(Trained { cascade, rates, stages: trained.stages, stop: trained.stop })
+    }
+}
