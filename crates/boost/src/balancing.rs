@@ -7,11 +7,11 @@ use serde::{Deserialize, Serialize};
 #[serde(rename_all = "kebab-case")]
 pub enum Balancing {
     /// All of k goes into the first round, as in plain AdaBoost.
+    #[default]
     None,
     /// Each round gets the same share (Viola and Jones, 2001).
     ViolaJones,
     /// Each round's share also evens out the classes' weights (Pham and Cham, 2007).
-    #[default]
     PhamCham,
 }
 

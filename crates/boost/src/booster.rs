@@ -11,6 +11,9 @@ use crate::out_of_fold::Plan;
 use crate::stopping::Watch;
 use crate::{Balancing, Bias, Error, Method, Model, RoundLog, Settings, StopReason, TableClassifier, Trained, Trainer};
 
+/// How many folds a [`Booster`] fits its bias on, unless it is told otherwise.
+pub const DEFAULT_FOLDS: usize = 5;
+
 /// The folds of a table with more cells are trained one after another, to save memory; each then uses all threads.
 const MOST_CELLS_SIDE_BY_SIDE: usize = 4 << 20;
 
@@ -36,7 +39,7 @@ type Callback<'a> = dyn Fn(&Progress) -> ControlFlow<()> + Sync + 'a;
 #[must_use]
 pub struct Booster<'a, L> {
     learner: L,
-    settings: Settings,
+    pub(crate) settings: Settings,
     folds: usize,
     goal: Option<ErrorRates>,
     validation: Option<(Dataset<'a>, usize)>,
@@ -46,7 +49,19 @@ pub struct Booster<'a, L> {
 impl<'a, L: WeakLearner<Classifier: Classifier>> Booster<'a, L> {
     /// A booster of this weak learner, with the default [`Settings`] and five folds.
     pub fn new(learner: L) -> Self {
-        Self { learner, settings: Settings::default(), folds: 5, goal: None, validation: None, callback: None }
+        Self {
+            learner,
+            settings: Settings::default(),
+            folds: DEFAULT_FOLDS,
+            goal: None,
+            validation: None,
+            callback: None,
+        }
+    }
+
+    /// The weak learner.
+    pub fn learner(&self) -> &L {
+        &self.learner
     }
 
     /// Replaces all of the loop's settings.
@@ -114,7 +129,7 @@ impl<'a, L: WeakLearner<Classifier: Classifier>> Booster<'a, L> {
 
     /// Trains on a plain, weighted or scoring dataset.
     pub fn train(&self, data: &Dataset) -> Result<Trained<L::Classifier>, Error> {
-        self.train_after(TableClassifier::new(Model::default(), data.features().ncols())?, data)
+        self.train_after(TableClassifier::empty(data.features().ncols()), data)
     }
 
     /// Adds rounds to a preceding classifier. A scoring dataset is taken to hold that classifier's scores already.

@@ -1,5 +1,5 @@
 use crate::online::MOST_CELLS;
-use crate::{MAX_ROUNDS, ModelError};
+use crate::{Bias, MAX_ROUNDS, ModelError};
 
 /// Why training or scoring failed.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -22,6 +22,8 @@ pub enum Error {
     Column { term: usize, column: usize, width: usize },
     #[error("the classifier is not calibrated; train it with folds, on enough samples of each class")]
     NotCalibrated,
+    #[error("this needs held-out scores, and there are none: the bias was {0}")]
+    NothingHeldOut(Bias),
     #[error("the half-life must be finite and at least 1 sample, not {0}")]
     HalfLife(f64),
     #[error("the weight is {0}; weights must be finite and not negative")]

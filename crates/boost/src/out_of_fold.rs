@@ -3,8 +3,8 @@
 //! Boosting soon separates the training positives, so the zero of its score is overfitted. Scores from models that did
 //! not see their rows show where it belongs.
 
-use skewboost_data::Targets;
-use skewboost_metrics::Calibration;
+use skewboost_data::{Dataset, Targets};
+use skewboost_metrics::{Calibration, OperatingPoint, Roc};
 
 use crate::stopping::rates_at;
 use crate::{Bias, Error, HeldOut, Trained};
@@ -43,6 +43,33 @@ impl Plan {
 }
 
 impl<C> Trained<C> {
+    /// Moves the zero of the score to a point that `choose` picks on the ROC of the held-out scores, which is how to ask
+    /// for a target FRR or FAR in place of λ. `data` is the training set.
+    ///
+    /// ```
+    /// use skewboost_boost::{Booster, Stump};
+    ///
+    /// let data = skewboost_data::synthetic(2000, 4, 0)?;
+    /// let trained = Booster::new(Stump).train(&data)?.aimed_at(&data, |roc| roc.at_far(0.01))?;
+    /// assert!(trained.held_out.is_some_and(|held_out| held_out.rates.far <= 0.01));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn aimed_at(
+        self,
+        data: &Dataset,
+        choose: impl FnOnce(&Roc) -> skewboost_metrics::Result<OperatingPoint>,
+    ) -> Result<Self, Error> {
+        let held_out = self.held_out()?;
+        let held = data.targets().select(&held_out.rows)?;
+        let point = choose(&Roc::new(&held_out.scores, held.labels(), held.weights())?)?;
+        Self { bias: Bias::Fitted, ..self }.shifted(-point.threshold, data.targets())
+    }
+
+    /// The held-out scores, or an error that says why there are none.
+    pub fn held_out(&self) -> Result<&HeldOut, Error> {
+        self.held_out.as_ref().ok_or(Error::NothingHeldOut(self.bias))
+    }
+
     /// Calibrates the classifier on held-out scores, given by row, and moves its zero to where the criterion wants it.
     pub(crate) fn fit_bias(mut self, mut scored: Vec<(usize, f64)>, targets: &Targets) -> Result<Self, Error> {
         scored.sort_unstable_by_key(|&(row, _)| row);

@@ -41,6 +41,11 @@ impl<C: Classifier> TryFrom<Unchecked<C>> for TableClassifier<C> {
 }
 
 impl<C> TableClassifier<C> {
+    /// A classifier that gives every row of `width` features the score 0.
+    pub fn empty(width: usize) -> Self {
+        Self { model: Model::default(), width, odds: None }
+    }
+
     /// The weak classifiers, their coefficients and the bias.
     pub fn model(&self) -> &Model<C> {
         &self.model
@@ -113,7 +118,7 @@ impl<C: Classifier> TableClassifier<C> {
     /// The score of one row. It allocates nothing.
     pub fn score(&self, row: &[f32]) -> Result<f64, Error> {
         self.check_width(row.len())?;
-        Ok(self.model.score(row))
+        Ok(batch::score(&self.model, row))
     }
 
     /// The score of every row, the same to the last bit as [`score`](Self::score) gives.

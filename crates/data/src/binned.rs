@@ -5,7 +5,7 @@ use ndarray::{Array2, ArrayViewMut2, Axis};
 use rayon::prelude::*;
 
 use crate::edges::EdgeSample;
-use crate::{Error, Table, Targets, copy_column};
+use crate::{Error, Table, Targets, column_slice};
 
 const BLOCK_ROWS: usize = 256;
 
@@ -86,10 +86,10 @@ fn encode_block<S: Simd>(simd: S, ladders: &[Ladder], block: &Table, mut codes: 
     fn reached<S: Simd>(simd: S, edges: &[f32; 16], value: f32) -> u32 {
         f32x16::from_slice(simd, edges).simd_le(value).to_bitmask().count_ones()
     }
-    let mut values = [0.0; BLOCK_ROWS];
+    let mut buffer = [0.0; BLOCK_ROWS];
     for (column, (ladder, codes)) in ladders.iter().zip(codes.rows_mut()).enumerate() {
-        copy_column(block, column, &mut values);
-        for (code, &value) in codes.into_slice().unwrap_or_default().iter_mut().zip(&values) {
+        let values = column_slice(block, column, &mut buffer);
+        for (code, &value) in codes.into_slice().unwrap_or_default().iter_mut().zip(values) {
             let rung = reached(simd, &ladder.rung_ends, value) % 16;
             *code = (16 * rung + reached(simd, &ladder.rungs[rung as usize], value)) as u8;
         }

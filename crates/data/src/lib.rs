@@ -32,6 +32,6 @@ mod targets;
 pub use binned::Binned;
 pub use dataset::Dataset;
 pub use error::Error;
-pub use samples::{Samples, Table, copy_column};
+pub use samples::{Samples, Table, column_slice};
 pub use synthetic::synthetic;
 pub use targets::Targets;

@@ -50,9 +50,14 @@ impl Samples for Table {
     }
 }
 
-/// Copies a column of a block of rows to the front of `out`, where vector kernels can read it in any memory order.
+/// A column of a block of rows as a slice, for vector kernels: in place, or else copied to the front of `buffer`.
 #[doc(hidden)]
 #[inline]
-pub fn copy_column(block: &Table, column: usize, out: &mut [f32]) {
-    ArrayViewMut1::from(&mut out[..block.nrows()]).assign(&block.column(column));
+pub fn column_slice<'a>(block: &'a Table, column: usize, buffer: &'a mut [f32]) -> &'a [f32] {
+    let column = block.column(column);
+    column.to_slice().unwrap_or_else(|| {
+        let buffer = &mut buffer[..column.len()];
+        ArrayViewMut1::from(&mut *buffer).assign(&column);
+        buffer
+    })
 }

@@ -1,8 +1,10 @@
 //! Stumps and trees on the columns of a table.
 
 use std::borrow::Cow;
+use std::fmt;
 
 use rand::rngs::Xoshiro256PlusPlus;
+use serde::{Deserialize, Serialize};
 use skewboost_data::{Binned, Table, Targets};
 
 use crate::{ByteFeatures, Coding, Column, Error, Sampling, Search, Setup, Tree, TreeSearch, Votes, WeakLearner};
@@ -12,7 +14,7 @@ use crate::{ByteFeatures, Coding, Column, Error, Sampling, Search, Setup, Tree, 
 pub struct Stump;
 
 /// Learns decision trees on the columns of a table. Each split learns which side missing values take.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Trees {
     depth: usize,
 }
@@ -24,9 +26,9 @@ impl Trees {
     }
 
     /// Gentle trees choose their splits on a weighted draw of a large table. Discrete trees are exact.
-    fn sampling(self, setup: &Setup) -> Option<Sampling> {
+    fn sampling(setup: &Setup) -> Option<Sampling> {
         let rows: usize = setup.targets.class_sizes().iter().sum();
-        let samples = 16_384 * self.depth.min(3);
+        let samples = (rows / 32).clamp(16_384, 65_536);
         (setup.votes == Votes::Gentle && rows > 2 * samples).then_some(Sampling { samples, rounds: 20 })
     }
 }
@@ -34,6 +36,12 @@ impl Trees {
 impl Default for Trees {
     fn default() -> Self {
         Self::depth(3)
+    }
+}
+
+impl fmt::Display for Trees {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if self.depth == 1 { f.write_str("stumps") } else { write!(f, "trees of depth {}", self.depth) }
     }
 }
 
@@ -46,13 +54,13 @@ impl WeakLearner for Trees {
         setup: &Setup,
     ) -> Result<Box<dyn Search<Classifier = Tree> + 'a>, Error> {
         let bin = if setup.labels_change { Binned::for_any_labels } else { Binned::new };
-        Ok(Box::new(TreeSearch::new(bin(table, setup.targets)?, self.depth, self.sampling(setup), setup)?))
+        Ok(Box::new(TreeSearch::new(bin(table, setup.targets)?, self.depth, Self::sampling(setup), setup)?))
     }
 
     /// Deeper trees overfit sooner and take smaller steps; more data allows larger ones.
     fn gentle_shrinkage(&self, targets: &Targets) -> Option<f64> {
-        let abundance = (targets.rarer_class_size() as f64 / 2000.0).cbrt().max(1.0);
-        Some((0.3 * abundance / self.depth.clamp(1, 3) as f64).min(0.6))
+        let abundance = (targets.rarer_class_size() as f64 / 2000.0).sqrt().max(1.0);
+        Some((0.3 * abundance / self.depth.clamp(1, 3) as f64).min(0.8))
     }
 }
 

@@ -58,10 +58,33 @@ impl Histogram {
 }
 
 fn accumulate(sums: &mut [Lanes; 256], codes: &[[u8; LANES]], members: &[Member]) {
-    for &Member { sample, weight } in members {
-        for (lane, &code) in codes[sample as usize].iter().enumerate() {
-            sums[usize::from(code)].0[lane] += weight;
+    let fetch = |member: Member| (u64::from_le_bytes(codes[member.sample as usize]), member.weight);
+    let mut add = |(codes, weight): (u64, f64)| {
+        (0..LANES).for_each(|lane| sums[usize::from((codes >> (8 * lane)) as u8)].0[lane] += weight);
+    };
+    let (fours, rest) = members.as_chunks::<4>();
+    for (index, four) in fours.iter().enumerate() {
+        // On a large table, waiting for the codes would take longer than all the rest.
+        for ahead in fours.get(index + 12).into_iter().flatten() {
+            prefetch(codes.as_ptr().wrapping_add(ahead.sample as usize).cast());
         }
+        four.map(fetch).into_iter().for_each(&mut add);
+    }
+    rest.iter().copied().map(fetch).for_each(add);
+}
+
+/// Asks for the memory at an address to be cached, on processors that take such a hint.
+#[inline(always)]
+fn prefetch(_address: *const i8) {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(sse2) = Level::baseline().as_sse2() {
+        fearless_simd::kernel!(
+            #[inline(always)]
+            fn hint(_sse2: Sse2, address: *const i8) {
+                std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address);
+            }
+        );
+        hint(sse2, _address);
     }
 }
 
