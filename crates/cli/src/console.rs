@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
+use skewboost::store::Output;
 
 /// Prints a result. Unlike `println!`, a closed pipe is an error and no panic.
 pub(crate) fn print(text: impl Display) -> Result<()> {
@@ -27,6 +28,30 @@ pub(crate) fn progress(task: &'static str, steps: u64) -> ProgressBar {
     let style = ProgressStyle::with_template("{prefix} {wide_bar} {percent:>3}% {eta} left {msg}")
         .expect("the template is well formed");
     ProgressBar::new(steps).with_style(style).with_prefix(task)
+}
+
+/// A running count of work whose end is unknown, drawn only on a terminal.
+pub(crate) fn counter(what: &'static str) -> ProgressBar {
+    let style = ProgressStyle::with_template("{human_pos} {prefix}").expect("the template is well formed");
+    ProgressBar::no_length().with_style(style).with_prefix(what)
+}
+
+pub(crate) fn save_figure(mut output: Output, svg: &str) -> Result<()> {
+    output.write_all(svg.as_bytes())?;
+    Ok(output.commit()?)
+}
+
+/// A number to four significant digits.
+pub(crate) fn rounded(value: f64) -> String {
+    let short = format!("{value:.3e}").parse().unwrap_or(value) + 0.0;
+    if short == 0.0 || (1e-4..1e9).contains(&short.abs()) { short.to_string() } else { format!("{short:e}") }
+}
+
+/// Names with their values, a line each.
+pub(crate) fn fields<'a>(fields: impl IntoIterator<Item = (&'a str, String)>) -> String {
+    let fields: Vec<_> = fields.into_iter().collect();
+    let width = fields.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
+    fields.iter().map(|(name, value)| format!("{name:<width$}  {value}")).collect::<Vec<_>>().join("\n")
 }
 
 /// A rate as a percentage.

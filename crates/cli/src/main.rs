@@ -1,18 +1,24 @@
 //! The `skewboost` binary: arguments, progress and printing.
 
+mod choices;
 mod console;
+mod decisions;
+mod demo;
 mod images;
+mod models;
 mod scores;
 mod tables;
+mod target;
 
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, CommandFactory, Parser, Subcommand};
 
 /// Decisions whose two errors cost differently: asymmetric boosting, detector cascades and adaptive thresholds.
 #[derive(Parser)]
 #[command(name = "skewboost", version)]
+#[command(after_help = "New here? Run `skewboost demo`. Each command's --help has an example.")]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -37,12 +43,21 @@ struct Global {
 
 #[derive(Subcommand)]
 enum Command {
+    Demo(demo::Demo),
     #[command(flatten)]
     Tables(tables::Command),
     #[command(flatten)]
     Scores(scores::Command),
     #[command(flatten)]
     Images(images::Command),
+    Inspect(models::Inspect),
+    Export(models::Export),
+    /// Print a script that lets your shell complete commands and options
+    #[command(after_help = "Example:\n  source <(skewboost completions bash)")]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
 }
 
 fn run(Cli { command, global }: Cli) -> Result<()> {
@@ -52,9 +67,17 @@ fn run(Cli { command, global }: Cli) -> Result<()> {
         .use_current_thread()
         .build_global()?;
     match command {
+        Command::Demo(command) => command.run(&global),
         Command::Tables(command) => command.run(&global),
         Command::Scores(command) => command.run(&global),
         Command::Images(command) => command.run(&global),
+        Command::Inspect(command) => command.run(&global),
+        Command::Export(command) => command.run(),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "skewboost", &mut script);
+            console::print(String::from_utf8(script)?)
+        }
     }
 }
 

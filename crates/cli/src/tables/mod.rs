@@ -1,15 +1,39 @@
-//! Commands on tables.
+//! Commands on tables of features.
+
+mod demo;
+mod inspect;
+mod options;
+mod predict;
+mod retune;
+mod summary;
+mod sweep;
+mod train;
+mod update;
 
 use anyhow::Result;
 use clap::Subcommand;
 
+pub(crate) use self::demo::demo;
+pub(crate) use self::inspect::{DataOptions, inspect};
 use crate::Global;
 
 #[derive(Subcommand)]
-pub(crate) enum Command {}
+pub(crate) enum Command {
+    Train(Box<train::Train>),
+    Predict(predict::Predict),
+    Sweep(sweep::Sweep),
+    Retune(retune::Retune),
+    Update(update::Update),
+}
 
 impl Command {
-    pub(crate) fn run(self, _global: &Global) -> Result<()> {
-        match self {}
+    pub(crate) fn run(self, global: &Global) -> Result<()> {
+        match self {
+            Self::Train(command) => command.run(global),
+            Self::Predict(command) => command.run(global),
+            Self::Sweep(command) => command.run(global),
+            Self::Retune(command) => command.run(global),
+            Self::Update(command) => command.run(global),
+        }
     }
 }

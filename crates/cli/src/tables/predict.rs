@@ -1,0 +1,50 @@
+//! `skewboost predict`
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use clap::Args;
+use skewboost::TableModel;
+use skewboost::io::{TableOptions, TableReader};
+
+use crate::Global;
+use crate::decisions::{Decided, print_decisions};
+
+/// Score the rows of a table, and print CSV: the score, whether it is accepted, the label and kept columns
+///
+/// A score accepts at 0 and above. Columns are matched by name, and the table needs no labels.
+#[derive(Args)]
+#[command(after_help = "Examples:
+  skewboost predict parts.model new.csv --keep id > decisions.csv
+  skewboost predict parts.model test.csv | skewboost eval -")]
+pub(crate) struct Predict {
+    /// A model from `train`
+    model: PathBuf,
+    /// A CSV table or a .npy array with the model's features; - is standard input
+    data: PathBuf,
+    /// Copy this column to the output; may be repeated
+    #[arg(long, value_name = "COLUMN")]
+    keep: Vec<String>,
+    /// The label column, which is copied if it is there [default: as in training]
+    #[arg(long, value_name = "COLUMN")]
+    label: Option<String>,
+    /// Also print the probability that each row is positive
+    #[arg(long)]
+    probability: bool,
+}
+
+impl Predict {
+    pub(super) fn run(self, global: &Global) -> Result<()> {
+        let TableModel { columns, pipeline, .. } = TableModel::load(&self.model)?;
+        ensure!(!self.probability || pipeline.threshold.is_none(), "--probability needs a model without --confidence");
+        let base = columns.options();
+        let options = TableOptions { label: self.label.unwrap_or(base.label), ..base };
+        print_decisions(TableReader::unlabelled(&self.data, &options, &self.keep)?, global, |batch| {
+            let scores = pipeline.scores(&batch.features, batch.numbers.first().map_or(&[], Vec::as_slice))?;
+            let probabilities = || scores.iter().map(|&score| pipeline.classifier.probability(score)).collect();
+            let probabilities =
+                self.probability.then(probabilities).map_or(Ok(None), |all: Result<_, _>| all.map(Some))?;
+            Ok(Decided { scores, probabilities })
+        })
+    }
+}

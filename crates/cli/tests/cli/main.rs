@@ -1,0 +1,71 @@
+//! The command line, run as a user runs it.
+
+mod tables;
+
+use std::fs;
+use std::process::Output;
+
+use assert_cmd::cargo::cargo_bin_cmd;
+use serde_json::Value;
+use tempfile::TempDir;
+
+/// A folder to run commands in. Arguments are split at spaces.
+struct Folder(TempDir);
+
+impl Folder {
+    fn with(files: &[(&str, &str)]) -> Self {
+        let folder = Self(tempfile::tempdir().unwrap());
+        files.iter().for_each(|(name, text)| folder.write(name, text.as_bytes()));
+        folder
+    }
+
+    fn write(&self, name: &str, bytes: &[u8]) {
+        let path = self.0.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, bytes).unwrap();
+    }
+
+    fn bytes(&self, name: &str) -> Vec<u8> {
+        fs::read(self.0.path().join(name)).unwrap()
+    }
+
+    fn read(&self, name: &str) -> String {
+        String::from_utf8(self.bytes(name)).unwrap()
+    }
+
+    fn run(&self, arguments: &str, input: &str) -> Output {
+        cargo_bin_cmd!("skewboost").current_dir(&self.0).args(arguments.split(' ')).write_stdin(input).output().unwrap()
+    }
+
+    #[track_caller]
+    fn pipe(&self, input: &str, arguments: &str) -> String {
+        let output = self.run(arguments, input);
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap()
+    }
+
+    #[track_caller]
+    fn stdout(&self, arguments: &str) -> String {
+        self.pipe("", arguments)
+    }
+
+    #[track_caller]
+    fn json(&self, arguments: &str) -> Value {
+        serde_json::from_str(&self.stdout(&format!("{arguments} --json"))).unwrap()
+    }
+
+    /// What a command that ends with this status says on standard error.
+    #[track_caller]
+    fn message(&self, status: i32, arguments: &str) -> String {
+        let output = self.run(arguments, "");
+        let message = String::from_utf8(output.stderr).unwrap();
+        assert_eq!(output.status.code(), Some(status), "{message}");
+        message
+    }
+
+    /// What a command that fails on its input says.
+    #[track_caller]
+    fn error(&self, arguments: &str) -> String {
+        self.message(1, arguments)
+    }
+}
