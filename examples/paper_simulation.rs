@@ -7,6 +7,9 @@ use skewboost::metrics::Roc;
 use skewboost::plot;
 use skewboost::threshold::{Aatc, AdaptiveThreshold, Criterion, Method, Simulation, Trials};
 
+/// The threshold at each confidence.
+type Curve = Box<dyn Fn(f64) -> f64>;
+
 const SIMULATION: Simulation = Simulation::Paper;
 
 /// The paper's grid and kernel: distances from 0 to 10 in steps of 0.01, confidences in steps of 0.1, and σ = 0.3.
@@ -39,7 +42,7 @@ fn main() -> Result<()> {
     let true_llr = |(distance, &confidence): (&f64, _)| SIMULATION.llr(-distance, confidence);
     let true_llrs: Vec<f64> = test.scores().iter().zip(test.confidences()).map(true_llr).collect();
     let mut rocs = vec![("true ratio", Roc::new(&true_llrs, test.labels(), None)?)];
-    let mut curves: Vec<(_, Box<dyn Fn(f64) -> f64>)> = vec![("true ratio", Box::new(true_threshold))];
+    let mut curves: Vec<(_, Curve)> = vec![("true ratio", Box::new(true_threshold))];
     for (name, method) in [
         ("constant", Method::Constant),
         ("z-norm", Method::ZNorm),

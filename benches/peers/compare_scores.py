@@ -13,9 +13,10 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from sklearn.metrics import roc_auc_score, roc_curve
+
 import threshold_rivals as rivals
 from report import RELEASE, SKEWBOOST, best_time, print_header, print_row, run
-from sklearn.metrics import roc_auc_score, roc_curve
 
 
 def simulate(rows: int, positive_share: float, path: Path, columns: int) -> rivals.Trials:
@@ -61,7 +62,7 @@ def compare_thresholds(rows: int, folder: Path, threads: int) -> None:
     table = np.column_stack([trials.score, trials.confidence])
     theirs = best_time(lambda: fitted[0].predict(table, raw_score=True, num_threads=threads))
     print_row(f"{rows:,} decisions, library, one thread", peer, theirs, library_time("decide", path))
-    apply = [SKEWBOOST, "threshold", "apply", model, path]
+    apply: list[str | Path] = [SKEWBOOST, "threshold", "apply", model, path]
     ours = best_time(lambda: subprocess.run(apply, stdout=subprocess.DEVNULL, check=True))
     print_row(f"`threshold apply` on {rows:,} rows of CSV", peer, theirs, ours)
 

@@ -99,10 +99,12 @@ impl Distribution {
 
     /// For each of some rising scores, the ranks of ours that equal it: an empty range at its place if none do.
     pub(crate) fn places(&self, rising: &[f64]) -> impl Iterator<Item = Range<usize>> {
-        let mut start = rising.first().map_or(0, |&first| self.count_below(first));
+        let mut place = rising.first().map_or(0..0, |&first| self.count_below(first)..self.count_up_to(first));
         rising.iter().map(move |&score| {
-            start += self.scores[start..].iter().take_while(|&&other| other < score).count();
-            start..if self.scores.get(start) == Some(&score) { self.count_up_to(score) } else { start }
+            place.start += self.scores[place.start..].iter().take_while(|&&other| other < score).count();
+            place.end = place.end.max(place.start);
+            place.end += self.scores[place.end..].iter().take_while(|&&other| other <= score).count();
+            place.clone()
         })
     }
 }

@@ -59,7 +59,7 @@ impl Axis {
             let share = self.share(value);
             let label = if self.percent { format!("{}%", number(100.0 * value)) } else { number(value) };
             let fits = |(other, text): &(f64, String)| {
-                (share - other).abs() >= MIN_TICK_GAP.max(0.01 * (label.len() + text.len()) as f64)
+                (share - other).abs() >= MIN_TICK_GAP.max(0.012 * (label.len() + text.len()) as f64)
             };
             if (-1e-9..=1.0 + 1e-9).contains(&share) && ticks.iter().all(fits) {
                 ticks.push((share, label));

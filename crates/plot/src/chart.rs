@@ -17,10 +17,16 @@ const CHARACTER_WIDTH: f64 = 6.8;
 // Okabe and Ito's colours, which stay apart under colour blindness.
 pub(crate) const BLUE: &str = "#0072b2";
 pub(crate) const RED: &str = "#d55e00";
-pub(crate) const GREEN: &str = "#009e73";
-pub(crate) const PURPLE: &str = "#cc79a7";
-pub(crate) const AMBER: &str = "#e69f00";
+const GREEN: &str = "#009e73";
+const PURPLE: &str = "#cc79a7";
+const AMBER: &str = "#e69f00";
 pub(crate) const BLACK: &str = "#222";
+
+/// The looks of successive named curves, which are the same in every figure.
+pub(crate) fn looks() -> impl Iterator<Item = (&'static str, Style)> {
+    let colours = [BLACK, PURPLE, GREEN, AMBER, BLUE, RED];
+    [Style::Line, Style::Dashed].into_iter().flat_map(move |style| colours.map(|colour| (colour, style))).cycle()
+}
 
 #[derive(Clone, Copy)]
 pub(crate) enum Style {

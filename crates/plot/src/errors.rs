@@ -3,7 +3,7 @@
 use skewboost_metrics::{ErrorRates, Roc};
 
 use crate::axis::{Axis, Scale};
-use crate::chart::{AMBER, BLACK, BLUE, Chart, GREEN, PURPLE, RED, Series, Style};
+use crate::chart::{BLUE, Chart, RED, Series, Style, looks};
 
 /// Tied scores join two points by a straight line, which a curved axis bends. It is drawn in this many pieces.
 const PIECES: u32 = 32;
@@ -69,14 +69,12 @@ fn lowest_rate(systems: &[(&str, &Roc)], count: impl Fn(&Roc) -> usize) -> f64 {
 }
 
 fn curves<'a>(systems: &[(&'a str, &Roc)], point: impl Fn(ErrorRates) -> (f64, f64)) -> Vec<Series<'a>> {
-    let solid = [BLUE, RED, GREEN, PURPLE, AMBER, BLACK].map(|colour| (colour, Style::Line));
-    let looks = solid.into_iter().chain(solid.map(|(colour, _)| (colour, Style::Dashed))).cycle();
     let curve = |(&(name, roc), (colour, style)): (&(&'a str, &Roc), _)| {
         let outline = roc.outline();
         let rates = outline.array_windows().flat_map(|[from, to]| between(from.rates, to.rates));
         Series { name, colour, style, points: rates.map(&point).collect() }
     };
-    systems.iter().zip(looks).map(curve).collect()
+    systems.iter().zip(looks()).map(curve).collect()
 }
 
 fn between(from: ErrorRates, to: ErrorRates) -> impl Iterator<Item = ErrorRates> {

@@ -4,7 +4,7 @@ use skewboost_metrics::{Distribution, ErrorRates, Roc};
 use skewboost_threshold::Trials;
 
 use crate::axis::{Axis, Scale};
-use crate::chart::{AMBER, BLACK, BLUE, Chart, GREEN, PURPLE, RED, Series, Style};
+use crate::chart::{BLACK, BLUE, Chart, RED, Series, Style, looks};
 
 const MAX_DOTS_PER_CLASS: usize = 700;
 const CURVE_STEPS: u32 = 200;
@@ -73,14 +73,7 @@ pub fn thresholds(trials: &Trials, curves: &[(&str, impl Fn(f64) -> f64)]) -> St
     let x = axis("Confidence", |point| point.0);
     let y = axis(label_and_sign(trials.are_distances()).0, |point| point.1);
 
-    let looks = [
-        (BLACK, Style::Line),
-        (BLACK, Style::Dashed),
-        (GREEN, Style::Line),
-        (AMBER, Style::Line),
-        (PURPLE, Style::Line),
-    ];
-    for ((name, threshold_at), (colour, style)) in curves.iter().zip(looks.into_iter().cycle()) {
+    for ((name, threshold_at), (colour, style)) in curves.iter().zip(looks()) {
         series.push(Series { name, colour, style, points: trace(&x, threshold_at) });
     }
     Chart { title: "Threshold by confidence", x, y, series }.to_svg()

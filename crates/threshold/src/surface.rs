@@ -111,6 +111,7 @@ impl Knots {
     }
 
     /// Finds the knots on either side of `value`, or the nearest one if it lies outside.
+    #[inline]
     pub(crate) fn locate(&self, value: f64) -> Place {
         let passed = self.partition_point(|&knot| knot <= value);
         let (below, above) = (passed.saturating_sub(1), passed.min(self.len() - 1));

@@ -52,7 +52,7 @@ pub(crate) struct Eval {
     #[command(flatten)]
     target: TargetOptions,
     /// Draw the DET and ROC curves, and a single system's scores
-    #[arg(long, value_name = "SVG")]
+    #[arg(long, value_name = "SVG", value_parser = super::svg_path)]
     plot: Option<PathBuf>,
     /// Write every point of the ROC, with the corners of its convex hull marked
     #[arg(long, value_name = "CSV")]

@@ -52,7 +52,7 @@ pub(crate) struct Fit {
     #[arg(long, conflicts_with = "risk")]
     no_guarantee: bool,
     /// Draw the threshold over the trials, and the DET curves
-    #[arg(long, value_name = "SVG")]
+    #[arg(long, value_name = "SVG", value_parser = super::svg_path)]
     plot: Option<PathBuf>,
     #[command(flatten)]
     columns: Columns,
@@ -202,8 +202,8 @@ impl Report {
 }
 
 /// The rules' curves over the trials, beside the DET curves of their adjusted scores.
-pub(super) fn figure(trials: &Trials, rules: [(&AdaptiveThreshold, &Roc); 2]) -> String {
-    let [fitted, constant] = ["fitted", "constant"];
-    let curves = [(fitted, rules[0].0), (constant, rules[1].0)].map(|(name, rule)| (name, |c| rule.threshold_at(c)));
-    plot::grid(&[plot::thresholds(trials, &curves), plot::det(&[(fitted, rules[0].1), (constant, rules[1].1)])])
+pub(super) fn figure(trials: &Trials, [fitted, constant]: [(&AdaptiveThreshold, &Roc); 2]) -> String {
+    let named = [("fitted", fitted), ("constant", constant)];
+    let curves = named.map(|(name, (rule, _))| (name, |confidence| rule.threshold_at(confidence)));
+    plot::grid(&[plot::thresholds(trials, &curves), plot::det(&named.map(|(name, (_, roc))| (name, roc)))])
 }

@@ -10,6 +10,7 @@ mod model;
 mod target;
 
 use std::io::Write;
+use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Subcommand;
@@ -21,7 +22,7 @@ use crate::Global;
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
-    Eval(eval::Eval),
+    Eval(Box<eval::Eval>),
     /// Fit or apply a threshold that adapts to a confidence value
     #[command(subcommand)]
     #[command(after_help = "Example:
@@ -32,7 +33,7 @@ pub(crate) enum Command {
 
 #[derive(Subcommand)]
 pub(crate) enum Threshold {
-    Fit(fit::Fit),
+    Fit(Box<fit::Fit>),
     Apply(apply::Apply),
 }
 
@@ -44,6 +45,11 @@ impl Command {
             Self::Threshold(Threshold::Apply(command)) => command.run(global),
         }
     }
+}
+
+/// Keeps a forgotten name from turning the next argument, a score file, into a figure.
+fn svg_path(text: &str) -> Result<PathBuf, &'static str> {
+    if text.to_lowercase().ends_with(".svg") { Ok(text.into()) } else { Err("figures are SVG; end the name in .svg") }
 }
 
 fn save_figure(mut output: Output, svg: &str) -> Result<()> {

@@ -62,5 +62,6 @@ fn a_failed_run_changes_nothing() {
     let folder = Folder::with(&[("bad.csv", "label,score,confidence\n1,1,1\n"), ("m", "old")]);
     assert!(folder.message(1, "threshold fit bad.csv -o m").contains("both classes"));
     assert!(folder.message(1, "threshold fit bad.csv --plot nowhere/p.svg -o m").contains("nowhere"));
+    assert!(folder.message(2, "eval --plot m bad.csv").contains(".svg"));
     assert_eq!(folder.read("m"), "old");
 }

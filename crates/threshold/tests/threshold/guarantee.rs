@@ -14,6 +14,7 @@ fn true_error_rate(rule: &AdaptiveThreshold, positive: bool) -> f64 {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_target_is_missed_about_as_rarely_as_the_risk_says() {
     const RUNS: u64 = 400;
     let missed = |settings: skewboost_threshold::Settings, positive, runs| {

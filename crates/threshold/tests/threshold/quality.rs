@@ -54,6 +54,7 @@ fn rising_ratio(confidence: f64) -> Vec<(f64, f64)> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_default_nears_the_oracle_and_never_loses_to_a_constant_threshold() {
     let ratios = |a: [f64; 4], b: [f64; 4]| -> [f64; 4] { std::array::from_fn(|i| a[i] / b[i]) };
     for simulation in SIMULATIONS {

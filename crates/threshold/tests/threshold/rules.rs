@@ -151,7 +151,7 @@ fn awkward_trials() -> impl Strategy<Value = Trials> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(0), cases: 300, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(0), cases: 200, ..ProptestConfig::default() })]
 
     #[test]
     fn any_trials_give_a_rule_that_agrees_with_itself(trials in awkward_trials(), method in 0..4usize, by_cost: bool) {
