@@ -16,8 +16,8 @@ pub use self::settings::{OnlineSettings, Reweighting};
 use self::slot::{Passage, Slot};
 use crate::{Error, Model, TableClassifier, Term};
 
-/// The most weak classifiers times features. That many take 1.7 GB as stumps.
-pub(crate) const MOST_CELLS: usize = 2_000_000;
+/// The most weak classifiers times features. That many take about a gigabyte as stumps.
+pub(crate) const MOST_CELLS: usize = 1_000_000;
 
 /// Weights are kept between this and its inverse, so that no sum overflows or becomes subnormal.
 const LIGHTEST: f64 = 1e-60;
@@ -25,7 +25,8 @@ const LIGHTEST: f64 = 1e-60;
 /// A preceding score that is surer than this changes a sample's weight no further.
 const SUREST_PRECEDING: f64 = 30.0;
 
-/// The most samples from one fit of the bias to the next.
+/// Upkeep comes after an eighth of the stream so far, or of the half-life, but within these numbers of samples.
+const SHORTEST_PERIOD: f64 = 8.0;
 const LONGEST_PERIOD: f64 = 2048.0;
 
 /// A boosted classifier that keeps learning, one sample at a time, in constant memory.
@@ -191,24 +192,25 @@ impl<L: OnlineLearner> OnlineBooster<L> {
         bounded(weight * wanted_share / share(self.taught) * (-margin).exp())
     }
 
-    /// Every so often: fades what was learned, and fits the bias.
+    /// Every so often: fades what was learned, lets the weak learners refit, and fits the bias.
     fn upkeep(&mut self) {
         let (now, then) = (self.samples as f64, self.last_upkeep as f64);
         let half_life = self.settings.half_life.unwrap_or(f64::INFINITY);
-        if now - then < (then.min(half_life) / 8.0).clamp(8.0, LONGEST_PERIOD) {
+        if now - then < (then.min(half_life) / 8.0).clamp(SHORTEST_PERIOD, LONGEST_PERIOD) {
             return;
         }
         self.last_upkeep = self.samples;
         let forgetting = ((then - now) / half_life).exp2();
         self.streamed.iter_mut().chain(&mut self.taught).for_each(|sum| *sum = bounded(*sum * forgetting));
 
-        // Early samples were weighed and scored by a worse model, so they count less even without a half-life.
-        let ageing = (then + 8.0) / (now + 8.0);
+        // Early samples were answered and scored by a worse model, so they count less even without a half-life.
+        let ageing = (then + SHORTEST_PERIOD) / (now + SHORTEST_PERIOD);
         for slot in &mut self.slots {
-            slot.learner.fade(forgetting * ageing.powf(0.0));
-            slot.sums.fade(forgetting * ageing.powf(0.0));
+            slot.learner.fade(forgetting);
+            slot.learner.refit();
+            slot.sums.fade(forgetting * ageing);
         }
-        self.recent.fade(forgetting * ageing.powf(1.0));
+        self.recent.fade(forgetting * ageing * ageing);
         self.recent.refit(self.settings.criterion.level(self.positive_share()));
     }
 

@@ -9,9 +9,7 @@ use serde::{Deserialize, Serialize};
 use skewboost_metrics::Calibration;
 
 /// The most scores that are kept of each class.
-fn most_scores() -> usize {
-    512.0 as usize
-}
+const MOST_SCORES: usize = 512;
 
 /// Where the scores are cut, and how fast the log-likelihood ratio rises there.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -51,8 +49,8 @@ impl RecentScores {
         let class = &mut self.classes[usize::from(label)];
         class.count += 1.0;
         class.passed_over += 1.0;
-        if class.passed_over * most_scores() as f64 >= class.count {
-            if class.kept.len() >= most_scores() {
+        if class.passed_over * MOST_SCORES as f64 >= class.count {
+            if class.kept.len() >= MOST_SCORES {
                 class.kept.pop_front();
             }
             class.kept.push_back((score, weight * std::mem::take(&mut class.passed_over)));

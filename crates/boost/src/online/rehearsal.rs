@@ -8,9 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::Sample;
 
 /// The most samples that are kept of each class.
-fn most_samples() -> usize {
-    256.0 as usize
-}
+const MOST_SAMPLES: u64 = 256;
 
 /// How much of a stream is learned before the second class has appeared.
 const LONGEST_OPENING: u64 = 32;
@@ -44,7 +42,7 @@ impl Rehearsal {
     pub(super) fn record(&mut self, sample: &Sample) {
         self.run = (sample.label, if self.run.0 == sample.label { self.run.1.saturating_add(1) } else { 1 });
         let class = &mut self.classes[usize::from(sample.label)];
-        let place = (class.count % most_samples() as u64) as usize;
+        let place = (class.count % MOST_SAMPLES) as usize;
         class.count = class.count.saturating_add(1);
         class.kept.resize_with(class.kept.len().max(place + 1), Kept::default);
         let kept = &mut class.kept[place];

@@ -8,9 +8,10 @@ use crate::Balancing;
 use crate::trainer::discrete_coefficient;
 
 /// Sums start here and never fade below it, which keeps the first samples from getting wild weights.
-pub(super) fn least_sum() -> f64 {
-    0.5
-}
+const LEAST_SUM: f64 = 10.0;
+
+/// The most that one sample adds to the weight that has reached a slot, so that no outlier takes it over.
+const MOST_GROWTH: f64 = 0.03;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Slot<L> {
@@ -52,13 +53,13 @@ impl Sums {
 
     pub(super) fn fade(&mut self, factor: f64) {
         let sums = self.arrived.iter_mut().chain(self.answered.as_flattened_mut());
-        sums.for_each(|sum| *sum = (*sum * factor).max(least_sum()));
+        sums.for_each(|sum| *sum = (*sum * factor).max(LEAST_SUM));
     }
 }
 
 impl<L: OnlineLearner> Slot<L> {
     pub(super) fn new(learner: L) -> Self {
-        Self { learner, sums: Sums { arrived: [least_sum(); 2], answered: [[least_sum(); 2]; 2] }, coefficient: 0.0 }
+        Self { learner, sums: Sums { arrived: [LEAST_SUM; 2], answered: [[LEAST_SUM; 2]; 2] }, coefficient: 0.0 }
     }
 
     /// What the slot adds to a row's score.
@@ -70,9 +71,10 @@ impl<L: OnlineLearner> Slot<L> {
     #[inline]
     pub(super) fn learn(&mut self, row: &[f32], label: bool, passage: &mut Passage, settings: &OnlineSettings) {
         let (class, sums) = (usize::from(label), &mut self.sums);
-        sums.arrived[class] += passage.weight;
+        let arriving = passage.weight.min((sums.arrived[0] + sums.arrived[1]) * MOST_GROWTH);
+        sums.arrived[class] += arriving;
         let log_k = sums.log_share(settings.balancing, passage.remaining, passage.slots_left);
-        let weight = bounded(passage.weight * (if label { 0.5 } else { -0.5 } * log_k).exp());
+        let weight = bounded(arriving * (if label { 0.5 } else { -0.5 } * log_k).exp());
 
         self.learner.learn(row, label, weight);
         let answer = usize::from(self.learner.vote(row) > 0.0);

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{OnlineLearner, Schedule, faded, for_each_sample};
+use super::{Noise, OnlineLearner, faded, for_each_sample};
 use crate::gaussian::{Normal, Zones, sign};
 use crate::{Classifier, Error, GaussianRule, Weighted};
 
@@ -13,7 +13,7 @@ use crate::{Classifier, Error, GaussianRule, Weighted};
 pub struct OnlineGaussian {
     candidates: Vec<Candidate>,
     rule: GaussianRule,
-    schedule: Schedule,
+    noise: Noise,
 }
 
 /// What is known of one column.
@@ -52,7 +52,7 @@ impl Candidate {
 
 impl Default for OnlineGaussian {
     fn default() -> Self {
-        Self { candidates: Vec::new(), rule: Zones::default().rule(0), schedule: Schedule::default() }
+        Self { candidates: Vec::new(), rule: Zones::default().rule(0), noise: Noise::default() }
     }
 }
 
@@ -60,16 +60,6 @@ impl OnlineGaussian {
     fn for_each_column(&mut self, row: &[f32], visit: impl Fn(&mut Candidate, f32)) {
         self.candidates.resize_with(row.len(), Candidate::default);
         self.candidates.iter_mut().zip(row).for_each(|(candidate, &value)| visit(candidate, value));
-    }
-
-    fn look_for_better_rule(&mut self) {
-        self.candidates.iter_mut().for_each(Candidate::refit);
-        let current = self.rule.columns().first().map(|&(column, _)| column);
-        let head_start = |column| if Some(column) == current { self.schedule.margin() } else { 0.0 };
-        let merit = |column: usize| self.candidates[column].merit + head_start(column);
-        if let Some(best) = (0..self.candidates.len()).min_by(|&a, &b| merit(b).total_cmp(&merit(a))) {
-            self.rule = self.candidates[best].zones.rule(best);
-        }
     }
 }
 
@@ -81,8 +71,16 @@ impl OnlineLearner for OnlineGaussian {
             candidate.judge(value, label, weight);
             candidate.count(value, label, weight);
         });
-        if self.schedule.is_due_after(weight) {
-            self.look_for_better_rule();
+        self.noise.add(weight);
+    }
+
+    fn refit(&mut self) {
+        self.candidates.iter_mut().for_each(Candidate::refit);
+        let current = self.rule.columns().first().map(|&(column, _)| column);
+        let head_start = |column| if Some(column) == current { self.noise.margin() } else { 0.0 };
+        let merit = |column: usize| self.candidates[column].merit + head_start(column);
+        if let Some(best) = (0..self.candidates.len()).min_by(|&a, &b| merit(b).total_cmp(&merit(a))) {
+            self.rule = self.candidates[best].zones.rule(best);
         }
     }
 
@@ -92,7 +90,7 @@ impl OnlineLearner for OnlineGaussian {
                 *sum = faded(*sum, factor);
             }
         }
-        self.schedule.fade(factor);
+        self.noise.fade(factor);
     }
 
     fn classifier(&self) -> GaussianRule {
@@ -107,7 +105,7 @@ impl OnlineLearner for OnlineGaussian {
     fn take_over(&mut self, rule: &GaussianRule, samples: &Weighted) -> Result<(), Error> {
         for_each_sample(samples, |row, label, weight| {
             self.for_each_column(row, |candidate, value| candidate.count(value, label, weight));
-            self.schedule.old += weight;
+            self.noise.add(weight);
         });
         self.candidates.iter_mut().for_each(Candidate::refit);
         for_each_sample(samples, |row, label, weight| {

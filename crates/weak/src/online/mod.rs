@@ -21,6 +21,9 @@ pub trait OnlineLearner: Clone + Send {
     /// Learns from one sample. The weight is finite and above zero.
     fn learn(&mut self, row: &[f32], label: bool, weight: f64);
 
+    /// Is called every so often. This is the time for a search that is too costly for every sample.
+    fn refit(&mut self) {}
+
     /// Multiplies the weight of every sample so far by `factor`, which lies between 0 and 1.
     fn fade(&mut self, factor: f64);
 
@@ -37,6 +40,7 @@ pub trait OnlineLearner: Clone + Send {
     /// By default it learns the samples in turn, which suits a learner that then arrives at the same classifier.
     fn take_over(&mut self, _classifier: &Self::Classifier, samples: &Weighted) -> Result<(), Error> {
         for_each_sample(samples, |row, label, weight| self.learn(row, label, weight));
+        self.refit();
         Ok(())
     }
 }
@@ -54,32 +58,24 @@ fn faded(sum: f64, factor: f64) -> f64 {
     if sum.abs() > 1e-150 { sum * factor } else { 0.0 }
 }
 
-/// Tells when enough new weight has come in for a learner to look for a better rule.
+/// How far chance alone moves a rule's merit, which is a sum of the samples' weights with one sign or the other.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-struct Schedule {
-    /// The weight up to the last look, and since.
-    old: f64,
-    new: f64,
+struct Noise {
+    squared_weights: f64,
 }
 
-impl Schedule {
-    /// Adds a sample's weight, and returns whether it is time to look.
+impl Noise {
     #[inline]
-    fn is_due_after(&mut self, weight: f64) -> bool {
-        self.new += weight;
-        let due = self.new > self.old / 16.0;
-        if due {
-            *self = Self { old: self.old + self.new, new: 0.0 };
-        }
-        due
-    }
-
-    /// By how much a rule's lead must beat the current one's. Every change outdates what later slots have learned.
-    fn margin(&self) -> f64 {
-        0.01 * self.old
+    fn add(&mut self, weight: f64) {
+        self.squared_weights += weight * weight;
     }
 
     fn fade(&mut self, factor: f64) {
-        *self = Self { old: faded(self.old, factor), new: faded(self.new, factor) };
+        self.squared_weights = faded(self.squared_weights, factor * factor);
+    }
+
+    /// By how much a new rule must be ahead, since every change outdates what later slots have learned.
+    fn margin(&self) -> f64 {
+        1.5 * self.squared_weights.sqrt()
     }
 }

@@ -1,9 +1,10 @@
 //! One cut of one column, learned from a stream.
 
+use fearless_simd::{Level, dispatch};
 use serde::{Deserialize, Serialize};
 
 use super::histogram::Histogram;
-use super::{OnlineLearner, Schedule, for_each_sample};
+use super::{Noise, OnlineLearner, for_each_sample};
 use crate::gaussian::sign;
 use crate::{Column, Error, Feature, Test, Tree, Weighted};
 
@@ -14,7 +15,7 @@ use crate::{Column, Error, Feature, Test, Tree, Weighted};
 pub struct OnlineStump {
     histograms: Vec<Histogram>,
     rule: Rule,
-    schedule: Schedule,
+    noise: Noise,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -33,34 +34,10 @@ impl Rule {
 }
 
 impl OnlineStump {
-    fn count(&mut self, row: &[f32], label: bool, weight: f64) {
-        if self.histograms.is_empty() {
-            self.histograms = vec![Histogram::default(); row.len()];
-            self.adopt(self.rule);
-        }
-        for (histogram, &value) in self.histograms.iter_mut().zip(row) {
-            histogram.add(value, usize::from(label), weight);
-        }
-    }
-
     fn adopt(&mut self, rule: Rule) {
         self.rule = rule;
         for (column, histogram) in self.histograms.iter_mut().enumerate() {
             histogram.pin((column == rule.column && rule.positive[0] != rule.positive[1]).then_some(rule.threshold));
-        }
-    }
-
-    fn look_for_better_rule(&mut self) {
-        let Rule { column, threshold, missing_left, positive } = self.rule;
-        let leads = self.histograms.get(column).map_or([0.0; 2], |current| current.leads(threshold, missing_left));
-        let merit = leads[0] * f64::from(sign(positive[0])) + leads[1] * f64::from(sign(positive[1]));
-        let cuts = self.histograms.iter().map(Histogram::best_cut).enumerate();
-        if let Some((column, cut)) = cuts.min_by(|(_, a), (_, b)| b.merit().total_cmp(&a.merit()))
-            && cut.merit() > merit + self.schedule.margin()
-        {
-            // A side that has seen no weight votes with the other.
-            let positive = cut.leads.map(|lead| if lead == 0.0 { cut.leads[0] + cut.leads[1] } else { lead } > 0.0);
-            self.adopt(Rule { column, threshold: cut.threshold, missing_left: cut.missing_left, positive });
         }
     }
 }
@@ -69,15 +46,33 @@ impl OnlineLearner for OnlineStump {
     type Classifier = Tree;
 
     fn learn(&mut self, row: &[f32], label: bool, weight: f64) {
-        self.count(row, label, weight);
-        if self.schedule.is_due_after(weight) {
-            self.look_for_better_rule();
+        if self.histograms.is_empty() {
+            self.histograms = vec![Histogram::default(); row.len()];
+            self.adopt(self.rule);
+        }
+        dispatch!(Level::new(), simd => for (histogram, &value) in self.histograms.iter_mut().zip(row) {
+            histogram.add(simd, value, usize::from(label), weight);
+        });
+        self.noise.add(weight);
+    }
+
+    fn refit(&mut self) {
+        let Rule { column, threshold, missing_left, positive } = self.rule;
+        let leads = self.histograms.get(column).map_or([0.0; 2], |current| current.leads(threshold, missing_left));
+        let merit = leads[0] * f64::from(sign(positive[0])) + leads[1] * f64::from(sign(positive[1]));
+        let cuts = self.histograms.iter().map(Histogram::best_cut).enumerate();
+        if let Some((column, cut)) = cuts.min_by(|(_, a), (_, b)| b.merit().total_cmp(&a.merit()))
+            && cut.merit() > merit + self.noise.margin()
+        {
+            // A side that has seen no weight votes with the other.
+            let positive = cut.leads.map(|lead| if lead == 0.0 { cut.leads[0] + cut.leads[1] } else { lead } > 0.0);
+            self.adopt(Rule { column, threshold: cut.threshold, missing_left: cut.missing_left, positive });
         }
     }
 
     fn fade(&mut self, factor: f64) {
         self.histograms.iter_mut().for_each(|histogram| histogram.fade(factor));
-        self.schedule.fade(factor);
+        self.noise.fade(factor);
     }
 
     fn classifier(&self) -> Tree {
@@ -102,10 +97,7 @@ impl OnlineLearner for OnlineStump {
             }
             nodes => return Err(Error::NotAStump(nodes.len())),
         });
-        for_each_sample(samples, |row, label, weight| {
-            self.count(row, label, weight);
-            self.schedule.old += weight;
-        });
+        for_each_sample(samples, |row, label, weight| self.learn(row, label, weight));
         Ok(())
     }
 }
