@@ -5,8 +5,9 @@ import csv
 import sys
 from pathlib import Path
 
-from report import RELEASE, best_time, print_header, print_row, run
 from river import ensemble, tree
+
+from report import RELEASE, best_time, print_header, print_row, run
 
 ROUNDS = 10
 

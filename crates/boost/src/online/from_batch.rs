@@ -84,9 +84,8 @@ impl<L: OnlineLearner> OnlineBooster<L> {
 
                 slot.coefficient = term.map_or(0.0, |term| term.coefficient);
                 slot.sums.arrived = tally.map(|class| bounded(class[0] + class[1]));
-                let log_k = slot.sums.log_share(balancing, remaining, rounds - round);
-                remaining -= log_k;
-                let shares = [-0.5, 0.5].map(|half| bounded((half * log_k).exp()));
+                slot.balance(balancing, &mut remaining, rounds - round);
+                let shares = slot.asymmetry;
                 slot.sums.answered = [0, 1].map(|class| tally[class].map(|weight| bounded(weight * shares[class])));
                 let onward = match_coefficient(&mut slot.sums, slot.coefficient);
 

@@ -13,7 +13,7 @@ use skewboost_weak::{Classifier, OnlineLearner, OnlineStump};
 use self::recent::{RecentScores, Zero};
 use self::rehearsal::Rehearsal;
 pub use self::settings::{OnlineSettings, Reweighting};
-use self::slot::{Passage, Slot};
+use self::slot::Slot;
 use crate::{Error, Model, TableClassifier, Term};
 
 /// The most weak classifiers times features. That many take about a gigabyte as stumps.
@@ -24,6 +24,9 @@ const LIGHTEST: f64 = 1e-60;
 
 /// A preceding score that is surer than this changes a sample's weight no further.
 const SUREST_PRECEDING: f64 = 30.0;
+
+/// The slots' shares of λ move slowly and are costly to work out, so they are renewed after this many samples.
+const BALANCING_PERIOD: u64 = 8;
 
 /// Upkeep comes after an eighth of the stream so far, or of the half-life, but within these numbers of samples.
 const SHORTEST_PERIOD: f64 = 8.0;
@@ -169,13 +172,17 @@ impl<L: OnlineLearner> OnlineBooster<L> {
     fn teach(&mut self, sample: &Sample) -> f64 {
         let &Sample { row, label, weight, preceding } = sample;
         self.taught[usize::from(label)] += weight;
-        let remaining = self.settings.criterion.lambda().ln();
-        let weight_in = self.entry_weight(label, weight, preceding);
-        let mut passage = Passage { weight: weight_in, remaining, slots_left: self.slots.len() };
-        let mut sum = 0.0;
+        let OnlineSettings { criterion, balancing, reweighting, .. } = self.settings;
+        if self.samples % BALANCING_PERIOD == 1 {
+            let mut remaining = criterion.lambda().ln();
+            for (slots_after, slot) in (0..self.slots.len()).rev().zip(&mut self.slots) {
+                slot.balance(balancing, &mut remaining, slots_after + 1);
+            }
+        }
+        let (mut sum, mut passed_on) = (0.0, self.entry_weight(label, weight, preceding));
         for slot in &mut self.slots {
             sum += slot.value(row);
-            slot.learn(row, label, &mut passage, &self.settings);
+            passed_on = slot.learn(row, label, passed_on, reweighting);
         }
         self.recent.record(preceding + sum, label, weight);
         sum + self.recent.zero.bias

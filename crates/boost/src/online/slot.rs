@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use skewboost_weak::OnlineLearner;
 
-use super::{OnlineSettings, Reweighting, bounded};
+use super::{Reweighting, bounded};
 use crate::Balancing;
 use crate::trainer::discrete_coefficient;
 
@@ -18,6 +18,8 @@ pub(super) struct Slot<L> {
     pub(super) learner: L,
     pub(super) sums: Sums,
     pub(super) coefficient: f64,
+    /// What its share k of λ multiplies the weight of each class by.
+    pub(super) asymmetry: [f64; 2],
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -28,22 +30,7 @@ pub(super) struct Sums {
     pub(super) answered: [[f64; 2]; 2],
 }
 
-/// What goes with a sample from slot to slot.
-pub(super) struct Passage {
-    pub(super) weight: f64,
-    /// The part of ln k that no slot has taken yet.
-    pub(super) remaining: f64,
-    /// This slot and those after it.
-    pub(super) slots_left: usize,
-}
-
 impl Sums {
-    /// This slot's ln k.
-    #[inline]
-    pub(super) fn log_share(&self, balancing: Balancing, remaining: f64, slots_left: usize) -> f64 {
-        balancing.log_share(remaining, slots_left, (self.arrived[0] / self.arrived[1]).ln())
-    }
-
     /// The weight of the wrong answers, and of the right ones.
     #[inline]
     pub(super) fn wrong_and_right(&self) -> [f64; 2] {
@@ -59,7 +46,12 @@ impl Sums {
 
 impl<L: OnlineLearner> Slot<L> {
     pub(super) fn new(learner: L) -> Self {
-        Self { learner, sums: Sums { arrived: [LEAST_SUM; 2], answered: [[LEAST_SUM; 2]; 2] }, coefficient: 0.0 }
+        Self {
+            learner,
+            sums: Sums { arrived: [LEAST_SUM; 2], answered: [[LEAST_SUM; 2]; 2] },
+            coefficient: 0.0,
+            asymmetry: [1.0; 2],
+        }
     }
 
     /// What the slot adds to a row's score.
@@ -68,13 +60,21 @@ impl<L: OnlineLearner> Slot<L> {
         self.coefficient * f64::from(self.learner.vote(row))
     }
 
+    /// Takes this slot's share out of the ln k that is `remaining`. `slots_left` counts this slot too.
+    pub(super) fn balance(&mut self, balancing: Balancing, remaining: &mut f64, slots_left: usize) {
+        let log_k = balancing.log_share(*remaining, slots_left, (self.sums.arrived[0] / self.sums.arrived[1]).ln());
+        let root = bounded((0.5 * log_k).exp());
+        self.asymmetry = [1.0 / root, root];
+        *remaining -= log_k;
+    }
+
+    /// Learns a sample, and returns the weight with which it goes on.
     #[inline]
-    pub(super) fn learn(&mut self, row: &[f32], label: bool, passage: &mut Passage, settings: &OnlineSettings) {
+    pub(super) fn learn(&mut self, row: &[f32], label: bool, weight: f64, reweighting: Reweighting) -> f64 {
         let (class, sums) = (usize::from(label), &mut self.sums);
-        let arriving = passage.weight.min((sums.arrived[0] + sums.arrived[1]) * MOST_GROWTH);
+        let arriving = weight.min((sums.arrived[0] + sums.arrived[1]) * MOST_GROWTH);
         sums.arrived[class] += arriving;
-        let log_k = sums.log_share(settings.balancing, passage.remaining, passage.slots_left);
-        let weight = bounded(arriving * (if label { 0.5 } else { -0.5 } * log_k).exp());
+        let weight = bounded(arriving * self.asymmetry[class]);
 
         self.learner.learn(row, label, weight);
         let answer = usize::from(self.learner.vote(row) > 0.0);
@@ -83,16 +83,12 @@ impl<L: OnlineLearner> Slot<L> {
         let total = outcomes[0] + outcomes[1];
         self.coefficient = discrete_coefficient(outcomes[0] / total);
 
-        let factor = match settings.reweighting {
+        let factor = match reweighting {
             Reweighting::OzaRussell => total / (2.0 * outcomes[usize::from(answer == class)]),
             Reweighting::Polarity => {
                 (sums.answered[answer][0] + sums.answered[answer][1]) / (2.0 * sums.answered[class][answer])
             }
         };
-        *passage = Passage {
-            weight: weight * factor,
-            remaining: passage.remaining - log_k,
-            slots_left: passage.slots_left - 1,
-        };
+        weight * factor
     }
 }

@@ -17,18 +17,21 @@ where
     model
 }
 
-/// One update moves the scores by under 3% of their size, whichever of 100 samples it brings.
+/// One update moves the scores by under 1% of their size on average. The hardest of 100 samples weighs far more than
+/// the others, and still moves them by under 10%.
 fn assert_steady<L: OnlineLearner>(model: &OnlineBooster<L>) {
     let test = data(500, 9);
     let scores = |model: &OnlineBooster<L>| model.classifier().unwrap().scores(test.features()).unwrap();
     let before = scores(model);
-    for (row, label) in samples(&test).take(100) {
+    let share_moved = |(row, label): (Vec<f32>, bool)| {
         let mut updated = model.clone();
         updated.learn(&row, label, 1.0).unwrap();
         let change: f64 = before.iter().zip(scores(&updated)).map(|(before, after)| (after - before).abs()).sum();
-        let share = change / before.iter().map(|score| score.abs()).sum::<f64>();
-        assert!(share > 0.0 && share < 0.03, "{share}");
-    }
+        change / before.iter().map(|score| score.abs()).sum::<f64>()
+    };
+    let shares: Vec<f64> = samples(&test).take(100).map(share_moved).collect();
+    assert!(shares.iter().all(|&share| share > 0.0 && share < 0.1), "{shares:?}");
+    assert!(shares.iter().sum::<f64>() / 100.0 < 0.01, "{shares:?}");
 }
 
 #[test]

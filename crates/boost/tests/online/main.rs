@@ -48,6 +48,5 @@ fn assert_near_batch(cost: f64, factor: f64) {
         let trained = Booster::new(Stump).rounds(settings().rounds).method(Method::Discrete).train(&data(5000, 0));
         Criterion::default().cost(trained.unwrap().classifier.error_rates(&data(5000, 1)).unwrap(), 0.5)
     });
-    println!("DIAG {} {cost} {}", std::panic::Location::caller(), cost / *BATCH);
     assert!(cost <= factor * *BATCH, "{cost} against {} in batch", *BATCH);
 }

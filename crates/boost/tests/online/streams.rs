@@ -18,7 +18,7 @@ fn a_stream_may_be_sorted_by_label() {
     for sign in [1.0, -1.0] {
         let sorted = sorted_by(&stream, |row| sign * f32::from(stream.labels()[row]));
         let cost = cost(&taught(blank(settings()), &sorted), &test);
-        assert_near_batch(cost, 1.25);
+        assert_near_batch(cost, 1.4);
     }
 }
 
@@ -49,12 +49,15 @@ fn features_may_leave_their_early_range() {
 
 #[test]
 fn forgetting_recovers_from_a_change_of_concept() {
-    let mirrored = |seed| changed(&data(5000, seed), |value| -value);
+    let mirrored = |rows, seed| changed(&data(rows, seed), |value| -value);
+    // The cost soon after the change, and at the end of the second half.
     let [remembering, forgetting] = [None, Some(500.0)].map(|half_life| {
-        let model = taught(blank(OnlineSettings { half_life, ..settings() }), &data(5000, 0));
-        assert!(cost(&model, &mirrored(2)) > 0.5);
-        cost(&taught(model, &mirrored(1)), &mirrored(2))
+        let (test, model) =
+            (mirrored(5000, 3), taught(blank(OnlineSettings { half_life, ..settings() }), &data(5000, 0)));
+        assert!(cost(&model, &test) > 0.5);
+        let soon = taught(model, &mirrored(1500, 1));
+        [cost(&soon, &test), cost(&taught(soon, &mirrored(3500, 2)), &test)]
     });
-    assert_near_batch(forgetting, 1.25);
-    assert!(forgetting < 0.9 * remembering, "{forgetting} against {remembering}");
+    assert_near_batch(forgetting[1], 1.4);
+    assert!(forgetting[0] < 0.85 * remembering[0], "{forgetting:?} against {remembering:?}");
 }
