@@ -3,6 +3,7 @@
 import argparse
 import csv
 import sys
+from collections.abc import Hashable
 from pathlib import Path
 
 from river import ensemble, tree
@@ -11,7 +12,7 @@ from report import RELEASE, best_time, print_header, print_row, run
 
 ROUNDS = 10
 
-Sample = tuple[dict[str, float], bool]
+Sample = tuple[dict[Hashable, float], bool]
 
 
 def read(path: Path) -> list[Sample]:
