@@ -5,6 +5,7 @@
 #![cfg(feature = "io")]
 
 mod batch;
+mod online;
 
 use std::path::Path;
 

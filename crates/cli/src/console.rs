@@ -6,7 +6,6 @@ use std::io::{self, Write};
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
-use skewboost::store::Output;
 
 /// Prints a result. Unlike `println!`, a closed pipe is an error and no panic.
 pub(crate) fn print(text: impl Display) -> Result<()> {
@@ -34,11 +33,6 @@ pub(crate) fn progress(task: &'static str, steps: u64) -> ProgressBar {
 pub(crate) fn counter(what: &'static str) -> ProgressBar {
     let style = ProgressStyle::with_template("{human_pos} {prefix}").expect("the template is well formed");
     ProgressBar::no_length().with_style(style).with_prefix(what)
-}
-
-pub(crate) fn save_figure(mut output: Output, svg: &str) -> Result<()> {
-    output.write_all(svg.as_bytes())?;
-    Ok(output.commit()?)
 }
 
 /// A number to four significant digits.

@@ -40,7 +40,9 @@ pub(crate) fn print_decisions(
     }
     csv.map(DecisionWriter::finish).transpose()?;
     if failures > 0 {
-        console::note(format_args!("{failures} failures to acquire lack a score or a confidence, and are rejected"));
+        console::note(format_args!(
+            "failures to acquire: {failures} (rows without a score or a confidence are rejected)"
+        ));
     }
     Ok(())
 }

@@ -6,6 +6,7 @@ mod decisions;
 mod demo;
 mod images;
 mod models;
+mod outputs;
 mod scores;
 mod tables;
 mod target;
@@ -13,7 +14,7 @@ mod target;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{Args, CommandFactory, Parser, Subcommand};
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 /// Decisions whose two errors cost differently: asymmetric boosting, detector cascades and adaptive thresholds.
 #[derive(Parser)]
@@ -60,7 +61,10 @@ enum Command {
     },
 }
 
-fn run(Cli { command, global }: Cli) -> Result<()> {
+fn run() -> Result<()> {
+    let matches = Cli::command().get_matches();
+    let Cli { command, global } = Cli::from_arg_matches(&matches)?;
+    outputs::refuse_clashes(&matches)?;
     // The main thread joins the pool, so that short parallel steps need no hand-over between threads.
     rayon::ThreadPoolBuilder::new()
         .num_threads(global.threads.map_or(0, usize::from))
@@ -82,7 +86,7 @@ fn run(Cli { command, global }: Cli) -> Result<()> {
 }
 
 fn main() -> ExitCode {
-    match run(Cli::parse()) {
+    match run() {
         Err(error) if !console::is_closed_pipe(&error) => {
             console::note(format_args!("error: {error:#}"));
             ExitCode::FAILURE

@@ -7,6 +7,7 @@ use clap::Args;
 use skewboost::threshold::ThresholdModel;
 use skewboost::{TableModel, store};
 
+use crate::outputs::has_extension;
 use crate::{Global, images, scores, tables};
 
 /// Describe a model: its settings, its error rates and what it looks at
@@ -43,10 +44,11 @@ enum Kind {
 impl Kind {
     /// A file that is not one of ours may be OpenCV's, which the detector's loader knows.
     fn of(path: &Path) -> Result<Self> {
-        match store::kind(path).as_deref() {
-            Ok(TableModel::KIND) => Ok(Self::Classifier),
-            Ok(ThresholdModel::KIND) => Ok(Self::Threshold),
-            _ => Ok(Self::Detector),
+        match store::kind(path) {
+            Ok(kind) if kind == TableModel::KIND => Ok(Self::Classifier),
+            Ok(kind) if kind == ThresholdModel::KIND => Ok(Self::Threshold),
+            Ok(_) | Err(store::Error::Refused { flaw: store::Flaw::Foreign, .. }) => Ok(Self::Detector),
+            Err(error) => Err(error.into()),
         }
     }
 }
@@ -67,14 +69,17 @@ impl Export {
     pub(crate) fn run(self) -> Result<()> {
         let Self { model, output } = &self;
         let kind = Kind::of(model)?;
-        let is_json = output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
+        let is_json = has_extension(output, "json");
         ensure!(
             is_json || matches!(kind, Kind::Detector),
             "only a detector exports as XML; end the output's name in .json"
         );
         match kind {
             Kind::Classifier => Ok(store::save_json(output, TableModel::KIND, &TableModel::load(model)?)?),
-            Kind::Threshold => scores::export(model, output),
+            Kind::Threshold => {
+                let threshold: ThresholdModel = store::load(model, ThresholdModel::KIND)?;
+                Ok(store::save_json(output, ThresholdModel::KIND, &threshold)?)
+            }
             Kind::Detector => images::export(model, output),
         }
     }

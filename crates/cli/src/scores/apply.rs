@@ -1,15 +1,15 @@
 //! `skewboost threshold apply`
 
-use std::io;
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use clap::Args;
 use rayon::prelude::*;
-use skewboost::io::{Confidence, DecisionWriter, ScoreOptions, TableReader};
+use skewboost::io::{Confidence, ScoreOptions, TableReader};
 
 use super::model;
-use crate::{Global, console};
+use crate::Global;
+use crate::decisions::{Decided, print_decisions};
 
 /// Decide on new scores, and print CSV: the adjusted score, whether it is accepted, the label and kept columns
 ///
@@ -40,7 +40,6 @@ pub(crate) struct Apply {
 
 impl Apply {
     pub(super) fn run(self, global: &Global) -> Result<()> {
-        ensure!(!global.json, "threshold apply prints CSV only; leave out --json");
         let model = model::load(&self.model)?;
         let options = ScoreOptions {
             label: self.label.unwrap_or(model.label),
@@ -51,25 +50,10 @@ impl Apply {
             },
             ..ScoreOptions::default()
         };
-        let mut reader = TableReader::scores(&self.scores, &options, &self.keep)?;
-        // A file that is bad from its start prints nothing.
-        let first = reader.next().transpose()?;
-        let mut writer = DecisionWriter::new(io::stdout().lock(), reader.kept_names())?;
-        let mut failures = 0;
-        for batch in first.map(Ok).into_iter().chain(reader) {
-            let batch = batch?;
+        print_decisions(TableReader::scores(&self.scores, &options, &self.keep)?, global, |batch| {
             let (scores, confidences) = (&batch.numbers[0], batch.numbers.get(1));
             let adjust = |(row, &score)| model.rule.adjusted(score, confidences.map_or(0.0, |column| column[row]));
-            let adjusted: Vec<f64> = scores.par_iter().enumerate().map(adjust).collect();
-            failures += adjusted.iter().filter(|score| score.is_nan()).count();
-            writer.write(&adjusted, &batch.kept)?;
-        }
-        writer.finish().map(drop)?;
-        if failures > 0 {
-            console::note(format_args!(
-                "failures to acquire: {failures} (rows without a score or a confidence are rejected)"
-            ));
-        }
-        Ok(())
+            Ok(Decided { scores: scores.par_iter().enumerate().map(adjust).collect(), probabilities: None })
+        })
     }
 }

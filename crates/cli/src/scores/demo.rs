@@ -7,9 +7,10 @@ use serde_json::json;
 use skewboost::store::Output;
 use skewboost::threshold::{AdaptiveThreshold, Method, Simulation, Target};
 
-use super::{fit, save_figure};
+use super::fit;
 use crate::Global;
 use crate::console::{self, percent};
+use crate::outputs::write_whole;
 
 /// Fits an adaptive and a constant threshold to simulated scores, compares them on new ones, and draws them in `dir`.
 pub(crate) fn demo(dir: &Path, global: &Global) -> Result<()> {
@@ -21,7 +22,7 @@ pub(crate) fn demo(dir: &Path, global: &Global) -> Result<()> {
     let settings = AdaptiveThreshold::for_target(Target::EqualError);
     let (adaptive, constant) = (settings.fit(&trials)?, settings.method(Method::Constant).fit(&trials)?);
     let (adjusted, unadjusted) = (adaptive.roc(&new_trials)?, constant.roc(&new_trials)?);
-    save_figure(output, &fit::figure(&new_trials, [(&adaptive, &adjusted), (&constant, &unadjusted)]))?;
+    write_whole(output, fit::figure(&new_trials, [(&adaptive, &adjusted), (&constant, &unadjusted)]))?;
 
     let results = [("constant", unadjusted.at(0.0)), ("adaptive", adjusted.at(0.0))];
     if global.json {

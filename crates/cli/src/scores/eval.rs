@@ -13,8 +13,8 @@ use skewboost::threshold::Target;
 
 use super::evaluation::{self, Evaluation, System};
 use super::input::{Acquired, Columns, Source};
-use super::save_figure;
-use super::target::TargetOptions;
+use crate::outputs::{svg_path, write_whole};
+use crate::target::TargetOptions;
 use crate::{Global, console};
 
 /// Measure labelled scores: FAR, FRR, cost, AUC, EER and Cllr, with confidence intervals
@@ -52,7 +52,7 @@ pub(crate) struct Eval {
     #[command(flatten)]
     target: TargetOptions,
     /// Draw the DET and ROC curves, and a single system's scores
-    #[arg(long, value_name = "SVG", value_parser = super::svg_path)]
+    #[arg(long, value_name = "SVG", value_parser = svg_path)]
     plot: Option<PathBuf>,
     /// Write every point of the ROC, with the corners of its convex hull marked
     #[arg(long, value_name = "CSV")]
@@ -73,7 +73,7 @@ impl Eval {
         let evaluate = |system| Evaluation::new(system, criterion, |threshold| self.turn(threshold));
         let evaluations = systems.iter().map(evaluate).collect::<Result<Vec<_>>>()?;
         if let Some(output) = figure {
-            save_figure(output, &self.figure(&systems))?;
+            write_whole(output, self.figure(&systems))?;
         }
         if let Some(output) = points {
             self.save_points(output, &systems)?;

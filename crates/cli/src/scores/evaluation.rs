@@ -4,8 +4,7 @@ use anyhow::Result;
 use serde::Serialize;
 use skewboost::metrics::{Criterion, Estimate, Roc};
 
-use super::rounded;
-use crate::console::{self, percent};
+use crate::console::{self, percent, rounded};
 
 #[derive(Serialize)]
 pub(super) struct Evaluation {

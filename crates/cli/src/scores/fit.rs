@@ -13,10 +13,10 @@ use skewboost::threshold::{Aatc, AdaptiveThreshold, Band, Error, Method, Setting
 
 use super::input::{Acquired, Columns, Source};
 use super::model::{Description, describe};
-use super::target::{TargetOptions, fraction};
-use super::{rounded, save_figure};
 use crate::Global;
-use crate::console::{self, percent};
+use crate::console::{self, percent, rounded};
+use crate::outputs::{svg_path, write_whole};
+use crate::target::{TargetOptions, fraction};
 
 /// Fit a threshold to labelled scores and their confidences
 ///
@@ -52,7 +52,7 @@ pub(crate) struct Fit {
     #[arg(long, conflicts_with = "risk")]
     no_guarantee: bool,
     /// Draw the threshold over the trials, and the DET curves
-    #[arg(long, value_name = "SVG", value_parser = super::svg_path)]
+    #[arg(long, value_name = "SVG", value_parser = svg_path)]
     plot: Option<PathBuf>,
     #[command(flatten)]
     columns: Columns,
@@ -118,7 +118,7 @@ impl Fit {
         };
 
         if let Some(output) = figure_output {
-            save_figure(output, &figure(&trials, [(&rule, &adjusted), (&constant, &unadjusted)]))?;
+            write_whole(output, figure(&trials, [(&rule, &adjusted), (&constant, &unadjusted)]))?;
         }
         let text = report.to_text(&rule);
         let confidence = self.confidence.unwrap_or_else(|| "confidence".into());

@@ -91,7 +91,7 @@ impl Columns {
         if self.distance {
             "if these are no distances, leave out --distance"
         } else {
-            "if these are distances, add --distance"
+            "if these are distances, add --distance; if the other label is the positive one, name it with --positive"
         }
     }
 }

@@ -7,17 +7,12 @@ mod evaluation;
 mod fit;
 mod input;
 mod model;
-mod target;
-
-use std::io::Write;
-use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Subcommand;
-use skewboost::store::Output;
 
 pub(crate) use self::demo::demo;
-pub(crate) use self::model::{export, inspect};
+pub(crate) use self::model::inspect;
 use crate::Global;
 
 #[derive(Subcommand)]
@@ -45,20 +40,4 @@ impl Command {
             Self::Threshold(Threshold::Apply(command)) => command.run(global),
         }
     }
-}
-
-/// Keeps a forgotten name from turning the next argument, a score file, into a figure.
-fn svg_path(text: &str) -> Result<PathBuf, &'static str> {
-    if text.to_lowercase().ends_with(".svg") { Ok(text.into()) } else { Err("figures are SVG; end the name in .svg") }
-}
-
-fn save_figure(mut output: Output, svg: &str) -> Result<()> {
-    output.write_all(svg.as_bytes())?;
-    Ok(output.commit()?)
-}
-
-/// A score or a confidence to four significant digits.
-fn rounded(value: f64) -> String {
-    let short = format!("{value:.3e}").parse().unwrap_or(value) + 0.0;
-    if short == 0.0 || (1e-4..1e9).contains(&short.abs()) { short.to_string() } else { format!("{short:e}") }
 }

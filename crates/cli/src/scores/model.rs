@@ -3,14 +3,13 @@
 use std::fmt;
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use serde::Serialize;
 use skewboost::store;
 use skewboost::threshold::{AdaptiveThreshold, Target, ThresholdModel};
 
-use super::rounded;
 use crate::Global;
-use crate::console::{self, percent};
+use crate::console::{self, percent, rounded};
 
 const CURVE_STEPS: u32 = 10;
 
@@ -90,11 +89,4 @@ pub(crate) fn inspect(path: &Path, global: &Global) -> Result<()> {
     }
     let rows = rule.curve.iter().map(|point| vec![rounded(point.confidence), rounded(point.threshold)]);
     console::print(format_args!("\n{}", console::table(&["confidence", "threshold"], rows)))
-}
-
-/// Writes a saved threshold as JSON, which every command reads too.
-pub(crate) fn export(path: &Path, output: &Path) -> Result<()> {
-    let is_json = output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
-    ensure!(is_json, "a threshold exports as JSON only; end the output's name in .json");
-    Ok(store::save_json(output, ThresholdModel::KIND, &load(path)?)?)
 }

@@ -11,6 +11,7 @@ use skewboost::store::Output;
 use super::options::{BoostOptions, DataOptions, advance, take_dataset};
 use crate::Global;
 use crate::console::{self, percent};
+use crate::outputs::{svg_path, write_whole};
 use crate::target::Weighing;
 
 /// Show the FRR and FAR to expect on new data at each of several λ
@@ -25,7 +26,7 @@ pub(crate) struct Sweep {
     #[arg(long, value_enum, default_value_t = Weighing::Rates)]
     criterion: Weighing,
     /// Draw FRR and FAR against λ in this file
-    #[arg(long, value_name = "SVG")]
+    #[arg(long, value_name = "SVG", value_parser = svg_path)]
     plot: Option<PathBuf>,
     #[command(flatten)]
     data: DataOptions,
@@ -53,7 +54,7 @@ impl Sweep {
 
 pub(super) fn save_plot(output: Output, points: &[SweepPoint]) -> Result<()> {
     let (lambdas, rates): (Vec<_>, Vec<_>) = points.iter().map(|point| (point.lambda, point.rates)).unzip();
-    console::save_figure(output, &skewboost::plot::lambda_sweep(&lambdas, &rates))
+    write_whole(output, skewboost::plot::lambda_sweep(&lambdas, &rates))
 }
 
 pub(super) fn table_of(points: &[SweepPoint]) -> String {

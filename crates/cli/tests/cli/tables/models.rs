@@ -68,3 +68,14 @@ fn a_closed_pipe_ends_the_program_quietly() {
     let output = child.wait_with_output().unwrap();
     assert!(output.status.success() && output.stderr.is_empty());
 }
+
+#[test]
+fn an_output_never_replaces_an_input() {
+    let folder = tables();
+    let before = folder.read("train.csv");
+    for command in ["train train.csv -o ./train.csv", "train test.csv --validation train.csv -o train.csv"] {
+        assert!(folder.error(command).contains("overwritten"));
+    }
+    assert!(folder.error("eval train.csv --score a --points train.csv").contains("overwritten"));
+    assert_eq!(folder.read("train.csv"), before);
+}

@@ -1,4 +1,5 @@
-use crate::{Folder, number, simulated};
+use super::{number, simulated};
+use crate::Folder;
 
 const HEADER: &str = "label,score,confidence";
 

@@ -5,7 +5,8 @@ use std::path::Path;
 
 use serde_json::{Map, Value};
 
-use crate::{Folder, number};
+use super::number;
+use crate::Folder;
 
 /// A folder with a copy of the files in one directory, and the reference figures among them.
 fn copy_of(directory: &str, reference: &str) -> (Folder, Map<String, Value>) {
