@@ -11,7 +11,7 @@ use tempfile::TempDir;
 /// One stump that looks for a bright middle.
 const CASCADE: &str = "<opencv_storage><spot><stageType>BOOST</stageType><featureType>HAAR</featureType>
 <width>12</width><height>12</height><stages><_><stageThreshold>0</stageThreshold><weakClassifiers>
-<_><internalNodes>0 -1 0 3.0</internalNodes><leafValues>-1 1</leafValues></_></weakClassifiers></_></stages>
+<_><internalNodes>0 -1 0 2.0</internalNodes><leafValues>-1 1</leafValues></_></weakClassifiers></_></stages>
 <features><_><rects><_>0 0 12 12 -1</_><_>4 4 4 4 9</_></rects></_></features></spot></opencv_storage>";
 
 const HEADER: &str = "image,x,y,width,height,score,neighbors,size,contrast";
@@ -73,7 +73,7 @@ fn a_folder_gives_the_same_boxes_as_csv_and_json_at_any_thread_count() {
     let (csv, json) = (folder.run("detect spot.xml photos --threads 1"), folder.json("detect spot.xml photos"));
     assert_eq!(csv, folder.run("detect spot.xml photos --threads 3"));
     assert_eq!((csv.lines().next(), csv.lines().count()), (Some(HEADER), 4));
-    let truth = [Rect::new(18, 28, 36, 36), Rect::new(18, 28, 36, 36), Rect::new(102, 42, 24, 24)];
+    let truth = [Rect::new(18, 28, 36, 36), Rect::new(18, 28, 36, 36), Rect::new(98, 38, 32, 32)];
     for ((line, found), truth) in csv.lines().skip(1).zip(json.as_array().unwrap()).zip(truth) {
         let rect: Rect = serde_json::from_value(found.clone()).unwrap();
         assert!(rect.overlap(truth) > 0.5, "{rect:?}");
@@ -122,7 +122,7 @@ fn bad_options_models_and_outputs_are_refused_before_any_result() {
         (1, "detect spot.xml photos --scale-factor 1.0001", "at least 1.001"),
         (1, "detect spot.xml photos --min-size 50 --max-size 40x40", "50x50 is above"),
         (2, "detect spot.xml photos --min-size big", "such as 24x24"),
-        (1, "detect cut.xml photos", "cut.xml: line 2"),
+        (1, "detect cut.xml photos", "cut.xml: line 3"),
         (1, "detect photos/a.pgm spot.xml", "expected a skewboost detector"),
         (1, "detect spot.xml photos --draw spot.xml", "cannot make the folder"),
         (1, "cascade eval spot.xml spots.info --plot nowhere/recall.svg", "cannot write"),

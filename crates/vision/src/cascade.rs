@@ -88,8 +88,8 @@ impl Cascade {
     /// A window is accepted if it passes every exit and its score, bias included, is at least zero.
     pub(crate) fn new(window: Size, classifiers: Classifiers, quirks: Quirks) -> Result<Self, Error> {
         let classifiers = match classifiers {
-            Classifiers::Haar(model) => Classifiers::Haar(closed(&plain(window, &model)?)?),
-            Classifiers::Lbp(model) => Classifiers::Lbp(closed(&plain(window, &model)?)?),
+            Classifiers::Haar(model) => Classifiers::Haar(closed(plain(window, &model)?)?),
+            Classifiers::Lbp(model) => Classifiers::Lbp(closed(plain(window, &model)?)?),
         };
         Ok(Self { window, quirks, defaults: Defaults::default(), classifiers })
     }
@@ -179,12 +179,14 @@ pub(crate) fn plain<F: Family>(window: Size, model: &Trees<F>) -> Result<Trees<F
 }
 
 /// The model with a last exit that also drops the scores below zero.
-fn closed<F: Family>(model: &Trees<F>) -> Result<Trees<F>, Error> {
+fn closed<F: Family>(model: Trees<F>) -> Result<Trees<F>, Error> {
     let (after, threshold) = (model.terms().len(), -model.bias());
-    let mut exits = model.exits().to_vec();
-    match exits.last_mut() {
-        Some(last) if last.after == after => last.threshold = last.threshold.max(threshold),
-        _ => exits.push(Exit { after, threshold, restart: false }),
+    match model.exits().split_last() {
+        Some((last, _)) if last.after == after && last.threshold >= threshold => Ok(model),
+        Some((&last, earlier)) if last.after == after => {
+            let exits = [earlier, &[Exit { threshold, ..last }]].concat();
+            Ok(Model::new(model.terms().to_vec(), exits, model.bias())?)
+        }
+        _ => Ok(model.with_exit(threshold)?),
     }
-    Ok(Model::new(model.terms().to_vec(), exits, model.bias())?)
 }

@@ -5,7 +5,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, i32x8, u8x16, u16x8};
 
-pub(crate) use crate::lanes::LANES;
+use crate::lanes::LANES;
 use crate::{Grey, Size};
 
 /// Where the corners of a window are, counted in entries from its top-left one.

@@ -1,5 +1,6 @@
 //! Reads OpenCV's XML, in the format of `opencv_traincascade` and in the older one of `opencv_haartraining`.
 
+use std::cell::LazyCell;
 use std::path::Path;
 
 use skewboost_boost::{Exit, Model, Term};
@@ -58,11 +59,11 @@ fn new_stages<F: XmlFeature>(cascade: Element, window: Size) -> Result<Trees<F>,
     // In a file of stumps alone, OpenCV takes the first leaf as the left one, whatever the node says.
     let trees = cascade.child("stages")?.children().filter_map(|stage| stage.find("weakClassifiers"));
     let mut leaves = trees.flat_map(Element::children).filter_map(|tree| tree.find("leafValues"));
-    let only_stumps = leaves.all(|leaves| leaves.words().count() == 2);
+    let only_stumps = LazyCell::new(move || leaves.all(|leaves| leaves.words().count() == 2));
     stages(cascade, "weakClassifiers", "stageThreshold", |tree| {
         let tree = new_tree(tree, &features)?;
         Ok(match (tree.nodes(), tree.votes()) {
-            ([node], &[first, second]) if only_stumps && node.children[0] != Child::Leaf(0) => {
+            ([node], &[first, second]) if node.children[0] != Child::Leaf(0) && *only_stumps => {
                 Tree::stump(node.feature, node.test, [first, second])
             }
             _ => tree,
