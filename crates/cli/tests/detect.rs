@@ -161,7 +161,8 @@ fn a_threshold_fitted_to_evals_scores_drops_the_false_positives() {
         assert_eq!(kept.as_array().unwrap().len(), 20);
     }
     let all = folder.run("detect spot.xml set --threshold rule.model --all");
-    assert_eq!((all.lines().next().unwrap(), all.lines().count()), (format!("{HEADER},adjusted").as_str(), 41));
+    let undecided = folder.run("detect spot.xml set").lines().count();
+    assert!(undecided > 40 && all.lines().count() == undecided && all.starts_with(&format!("{HEADER},adjusted\n")));
     folder.run("threshold fit scores.csv -o rule.model --confidence y");
     assert!(folder.expect(1, "detect spot.xml set --threshold rule.model").1.contains("not size, contrast"));
 }
