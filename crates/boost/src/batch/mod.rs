@@ -18,7 +18,7 @@ const UNIT: f64 = 1.0 / (1 << 24) as f64;
 /// Fewer rows are not worth laying the trees out for.
 const FEWEST_ROWS: usize = 16;
 
-fn rounded(value: f64) -> f64 {
+pub(crate) fn rounded(value: f64) -> f64 {
     // At this size a float has no digits below the unit.
     const LARGE: f64 = UNIT * (3u64 << 51) as f64;
     (value + LARGE) - LARGE

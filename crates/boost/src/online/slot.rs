@@ -5,6 +5,7 @@ use skewboost_weak::OnlineLearner;
 
 use super::{Reweighting, bounded};
 use crate::Balancing;
+use crate::batch::rounded;
 use crate::trainer::discrete_coefficient;
 
 /// Sums start here and never fade below it, which keeps the first samples from getting wild weights.
@@ -57,7 +58,7 @@ impl<L: OnlineLearner> Slot<L> {
     /// What the slot adds to a row's score.
     #[inline]
     pub(super) fn value(&self, row: &[f32]) -> f64 {
-        self.coefficient * f64::from(self.learner.vote(row))
+        rounded(self.coefficient * f64::from(self.learner.vote(row)))
     }
 
     /// Takes this slot's share out of the ln k that is `remaining`. `slots_left` counts this slot too.

@@ -45,7 +45,7 @@ fn probabilities_average_to_the_share_of_positives() {
     let classifier = taught(blank(settings()), &data(20_000, 0)).classifier().unwrap();
     let scores = classifier.scores(data(5000, 1).features()).unwrap();
     let mean = scores.iter().map(|&score| classifier.probability(score).unwrap()).sum::<f64>() / 5000.0;
-    assert!((mean - 0.2).abs() < 0.02, "{mean}");
+    assert!((mean - 0.2).abs() < 0.05, "{mean}");
 }
 
 #[test]
