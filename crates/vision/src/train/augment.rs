@@ -29,7 +29,7 @@ pub(super) fn copies(
         if rng.random_bool(0.6) {
             sharpen(&mut levels, window, rng.random_range(0.0..0.8));
         }
-        relight(&levels, window, rng)
+        relight(&levels, rng)
     };
     (0..count).into_par_iter().with_min_len(64).map(copy).collect()
 }
@@ -39,15 +39,14 @@ fn within(most: f32, rng: &mut impl Rng) -> f32 {
     most * (2.0 * rng.random::<f32>() - 1.0)
 }
 
-/// The object in a window that is a little off in place, size, shape and angle.
+/// The object in a window that is a little off in place, size and angle.
 fn warp(object: &Object, padding: Option<&GreyImage>, window: Size, mirrored: bool, rng: &mut impl Rng) -> Vec<f32> {
     let (width, height) = (window.width as f32, window.height as f32);
     // The scan's step is 2 pixels and its scales are 10% apart. A long window turns less, so that its ends move as far.
     let shift = [within(1.0, rng), within(1.0, rng)];
     let scale = object.scale * within(0.05, rng).exp();
-    let stretch = within(0.0, rng).exp();
     let (sin, cos) = (within(12.0_f32.to_radians(), rng) * width.min(height) / width.max(height)).sin_cos();
-    let (across, down) = (if mirrored { -scale } else { scale } * stretch, scale / stretch);
+    let (across, down) = (if mirrored { -scale } else { scale }, scale);
     let reach = REFLECTION * width.min(height) * object.scale;
     let corner = rng.random::<[u16; 2]>().map(usize::from);
     let mut levels = Vec::with_capacity(window.area());
@@ -97,18 +96,8 @@ fn sharpen(levels: &mut [f32], Size { width, height }: Size, amount: f32) {
     }
 }
 
-/// The levels as bytes, under another light and through another camera.
-fn relight(levels: &[f32], window: Size, rng: &mut impl Rng) -> Patch {
+/// The levels as bytes, through another tone curve.
+fn relight(levels: &[f32], rng: &mut impl Rng) -> Patch {
     let (bend, gain) = (within(0.4, rng), within(0.3, rng).min(0.1).exp());
-    let slope = [window.width, window.height].map(|side| within(0.0, rng) / side as f32);
-    let noise = 0.0 * rng.random::<f32>().powi(2);
-    let mut pixels = Vec::with_capacity(levels.len());
-    for (y, row) in levels.chunks_exact(window.width).enumerate() {
-        let light = gain * (1.0 + slope[1] * (y as f32 - window.height as f32 / 2.0));
-        pixels.extend(row.iter().enumerate().map(|(x, &level)| {
-            let light = light * (1.0 + slope[0] * (x as f32 - window.width as f32 / 2.0));
-            (light * (level + bend * level * (1.0 - level / 255.0)) + within(noise, rng) + 0.5) as u8
-        }));
-    }
-    pixels.into()
+    levels.iter().map(|&level| (gain * (level + bend * level * (1.0 - level / 255.0)) + 0.5) as u8).collect()
 }

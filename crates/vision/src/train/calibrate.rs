@@ -78,6 +78,33 @@ impl FalseAlarms {
             scores.extend(grouping.apply(&margins, min_neighbors).iter().map(|group| group.score));
         }
         scores.sort_by(|a, b| b.total_cmp(a));
-        scores.get((self.windows as f64 / windows) as usize).map(|score| score.next_up())
+        score_at_rank(&scores, self.windows as f64 / windows)
+    }
+}
+
+/// The score to expect at a rank, which may be a fraction, among these falling scores; `None` if they end before it.
+///
+/// The few highest are left to chance, and may be objects that nobody noticed in the backgrounds. So the score is
+/// scaled up from a lower rank, by the power law that false detections follow.
+fn score_at_rank(scores: &[f64], rank: f64) -> Option<f64> {
+    const POWER: f64 = 0.6;
+    const MOST_SCALING: f64 = 4.0;
+    let lower = ((3.0 * rank) as usize).max(5).min(scores.len());
+    (lower as f64 > rank).then(|| scores[lower - 1] * (lower as f64 / rank).powf(POWER).min(MOST_SCALING))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_few_real_objects_among_the_backgrounds_do_not_raise_the_cut() {
+        let mut scores: Vec<f64> = (1..100).map(|rank| 40.0 * f64::from(rank).powf(-0.6)).collect();
+        let expected = scores[9];
+        scores[..12].fill(500.0);
+        assert!((score_at_rank(&scores, 10.0).unwrap() - expected).abs() < 1e-9);
+        assert_eq!(score_at_rank(&scores[..8], 10.0), None);
+        assert_eq!(score_at_rank(&[], 0.0), None);
+        assert_eq!(score_at_rank(&[2.0], 0.0), Some(8.0));
     }
 }

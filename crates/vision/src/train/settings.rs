@@ -15,6 +15,9 @@ pub(super) const EFFORTS: RangeInclusive<f64> = 0.005..=100.0;
 /// About how long an effort of 1 takes on two cores.
 const USUAL_SECONDS: f64 = 30.0;
 
+/// The share of the copies that the exits may drop. A real object has many windows, so far fewer objects are lost.
+const USUAL_FRR: f64 = 0.08;
+
 /// A family of image features.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -119,7 +122,7 @@ impl Settings {
             shrinkage: Some(0.25),
             seed: self.seed,
         };
-        let (frr, patience) = (self.frr.unwrap_or(0.08), self.scaled(30e6, 0.85) as u64);
+        let (frr, patience) = (self.frr.unwrap_or(USUAL_FRR), self.scaled(30e6, 0.85) as u64);
         cascade::Settings { frr, far: self.far, boosting, negatives, patience, ..Default::default() }
     }
 

@@ -20,6 +20,19 @@ use crate::{Cascade, Defaults, Grouping, Size};
 /// The share of a time budget that is left for calibration.
 const CALIBRATION_TIME: f64 = 0.08;
 
+/// Every window pays for the first stages, so each of their weak classifiers gets a pool of features of its own.
+const FIRST_STAGES: usize = 4;
+
+/// The rounds that a pool of features serves in later stages.
+const POOL_ROUNDS: usize = 8;
+
+/// Without a stated goal, at most this share of the background windows passes. It is lenient, so that an object
+/// collects many windows; the default cut then hides the weak groups.
+const USUAL_FAR: f64 = 3e-5;
+
+/// The default cut lets through one false detection in this many windows, which is about 2.5 megapixels.
+const WINDOWS_PER_FALSE_DETECTION: f64 = 5e6;
+
 /// Trains a detector a stage at a time.
 #[derive(Debug)]
 pub struct Training<'a> {
@@ -126,8 +139,7 @@ impl<'a> Training<'a> {
 
     /// Trains one more stage, or returns `None` if training has ended.
     pub fn step(&mut self) -> Result<Option<StageReport>, Error> {
-        // Every window pays for the first stages, so each of their weak classifiers gets a pool of its own.
-        self.learner.sampling.rounds = if self.stages().len() < 4 { 1 } else { 8 };
+        self.learner.sampling.rounds = if self.stages().len() < FIRST_STAGES { 1 } else { POOL_ROUNDS };
         self.inner.step(&self.learner, &self.miner).map_err(|error| match error {
             cascade::Error::NoNegatives => Error::NoBackgrounds(self.learner.window),
             error => error.into(),
@@ -143,7 +155,7 @@ impl<'a> Training<'a> {
             FalseAlarms::find(&*scanner(features, window, &trained.model)?, window, &self.held_out, self.deadline);
         let rise = match (frr, far) {
             (_, Some(far)) if trained.stop != StopReason::GoalMet => alarms.rise_for(far),
-            (None, None) => alarms.rise_for(3e-5),
+            (None, None) => alarms.rise_for(USUAL_FAR),
             _ => 0.0,
         };
         let rates = ErrorRates { frr: trained.frr_at(rise), far: alarms.far(rise) };
@@ -154,7 +166,7 @@ impl<'a> Training<'a> {
             Features::Lbp => Classifiers::Lbp(of_family(&model)),
         };
         let (grouping, min_neighbors) = (Grouping::Overlap, 1);
-        let min_score = alarms.cut(rise, grouping, min_neighbors, 5e6).filter(|_| far.is_none());
+        let min_score = alarms.cut(rise, grouping, min_neighbors, WINDOWS_PER_FALSE_DETECTION).filter(|_| far.is_none());
         let defaults = Defaults { grouping, min_neighbors, min_score };
         let cascade = Cascade::new(window, classifiers, Quirks::None)?.with_defaults(defaults)?;
         Ok(Trained { cascade, rates, stages: trained.stages, stop: trained.stop })
