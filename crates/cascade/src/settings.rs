@@ -99,9 +99,11 @@ impl Settings {
         })
     }
 
-    /// The share of all positives that a stage's exit may drop.
+    /// The share of all positives that a stage's exit may drop. It falls from stage to stage, as does the time that
+    /// dropping saves.
     pub(crate) fn stage_frr(&self, stage: usize) -> f64 {
-        let weight = |stage: usize| if stage < EARLY_STAGES { 2.0 } else { 1.0 };
+        let weight =
+            |stage: usize| if stage < EARLY_STAGES { 2.0 } else { 0.94_f64.powf((stage - EARLY_STAGES) as f64) };
         self.frr * weight(stage) / (0..self.stage_sizes(0, 0).count()).map(weight).sum::<f64>()
     }
 

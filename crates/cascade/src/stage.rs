@@ -10,7 +10,7 @@ use crate::Error;
 use crate::thresholds::{centred, dropping, passed, passing_about};
 
 /// The shrinkage has halved after this many rounds of the cascade.
-const SHRINKAGE_HALF_LIFE: f64 = 10.0;
+const SHRINKAGE_HALF_LIFE: f64 = 40.0;
 
 /// What one stage is to do.
 pub(crate) struct Plan {

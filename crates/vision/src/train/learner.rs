@@ -88,6 +88,12 @@ pub(super) struct Learner {
 type Prepared<'a> = Result<Box<dyn Search<Classifier = Tree<Feature>> + 'a>, Error>;
 
 impl Learner {
+    /// A learner with larger pools, which it renews more often.
+    pub(super) fn thorough(self) -> Self {
+        let sampling = Sampling { samples: 2 * self.sampling.samples, rounds: self.sampling.rounds.div_ceil(3) };
+        Self { candidates: 2 * self.candidates, sampling, ..self }
+    }
+
     fn search<'a, F: Trainable>(&'a self, patches: &'a [Patch], setup: &Setup) -> Prepared<'a> {
         let all = Patches::new::<F>(self.window, patches);
         let source = Source::<F> { learner: self, patches, all, family: PhantomData };

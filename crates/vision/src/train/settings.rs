@@ -12,8 +12,8 @@ use super::{Error, MAX_SAMPLE_BYTES, SAMPLE_BYTES, Trained, Training, TrainingSe
 
 pub(super) const EFFORTS: RangeInclusive<f64> = 0.005..=100.0;
 
-/// About how long an effort of 1 takes on two cores.
-const USUAL_SECONDS: f64 = 30.0;
+/// How long an effort of 1 takes on two cores, with some to spare.
+const USUAL_SECONDS: f64 = 40.0;
 
 /// The share of the copies that the exits may drop. A real object has many windows, so far fewer objects are lost.
 const USUAL_FRR: f64 = 0.08;
@@ -115,15 +115,15 @@ impl Settings {
 
     fn cascade(&self, negatives: usize) -> cascade::Settings {
         let boosting = boost::Settings {
-            rounds: self.scaled(1000.0, 0.5),
+            rounds: self.scaled(1400.0, 0.5),
             criterion: Criterion::rates(self.lambda),
             balancing: self.balancing,
             method: Some(self.method),
             shrinkage: Some(0.25),
             seed: self.seed,
         };
-        let (frr, patience) = (self.frr.unwrap_or(USUAL_FRR), self.scaled(30e6, 0.85) as u64);
-        cascade::Settings { frr, far: self.far, boosting, negatives, patience, ..Default::default() }
+        let (frr, patience) = (self.frr.unwrap_or(USUAL_FRR), self.scaled(48e6, 0.85) as u64);
+        cascade::Settings { frr, far: self.far, boosting, negatives, patience, largest_stage: 96, ..Default::default() }
     }
 
     pub(super) fn plan(&self, set: &TrainingSet) -> Result<Plan, Error> {

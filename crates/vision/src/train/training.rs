@@ -20,11 +20,8 @@ use crate::{Cascade, Defaults, Grouping, Size};
 /// The share of a time budget that is left for calibration.
 const CALIBRATION_TIME: f64 = 0.08;
 
-/// Every window pays for the first stages, so each of their weak classifiers gets a pool of features of its own.
-const FIRST_STAGES: usize = 4;
-
-/// The rounds that a pool of features serves in later stages.
-const POOL_ROUNDS: usize = 8;
+/// Every window pays for this many stages, so their weak classifiers are searched for harder.
+const FIRST_STAGES: usize = 7;
 
 /// Without a stated goal, at most this share of the background windows passes. It is lenient, so that an object
 /// collects many windows; the default cut then hides the weak groups.
@@ -92,7 +89,7 @@ impl<'a> Training<'a> {
         let (positives, checksum) =
             (augment::copies(&set.objects, &mined, window, plan.copies, settings), set.checksum());
         let time = settings.time.map(|time| time.mul_f64(1.0 - CALIBRATION_TIME).saturating_sub(start.elapsed()));
-        let sampling = Sampling { samples: plan.draw, rounds: 1 };
+        let sampling = Sampling { samples: plan.draw, rounds: 8 };
         Ok(Self {
             inner: cascade::Training::new(positives, &cascade::Settings { time, ..plan.cascade })?,
             settings: *settings,
@@ -139,8 +136,8 @@ impl<'a> Training<'a> {
 
     /// Trains one more stage, or returns `None` if training has ended.
     pub fn step(&mut self) -> Result<Option<StageReport>, Error> {
-        self.learner.sampling.rounds = if self.stages().len() < FIRST_STAGES { 1 } else { POOL_ROUNDS };
-        self.inner.step(&self.learner, &self.miner).map_err(|error| match error {
+        let learner = if self.stages().len() < FIRST_STAGES { self.learner.thorough() } else { self.learner };
+        self.inner.step(&learner, &self.miner).map_err(|error| match error {
             cascade::Error::NoNegatives => Error::NoBackgrounds(self.learner.window),
             error => error.into(),
         })
@@ -166,7 +163,8 @@ impl<'a> Training<'a> {
             Features::Lbp => Classifiers::Lbp(of_family(&model)),
         };
         let (grouping, min_neighbors) = (Grouping::Overlap, 1);
-        let min_score = alarms.cut(rise, grouping, min_neighbors, WINDOWS_PER_FALSE_DETECTION).filter(|_| far.is_none());
+        let min_score =
+            alarms.cut(rise, grouping, min_neighbors, WINDOWS_PER_FALSE_DETECTION).filter(|_| far.is_none());
         let defaults = Defaults { grouping, min_neighbors, min_score };
         let cascade = Cascade::new(window, classifiers, Quirks::None)?.with_defaults(defaults)?;
         Ok(Trained { cascade, rates, stages: trained.stages, stop: trained.stop })
