@@ -5,8 +5,8 @@ use crate::{AnyLearner, boost, data, store, threshold};
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the messages explain the variants")]
 pub enum Error {
-    #[error("row {row} (counted from 0) has the confidence {confidence}; training needs a finite one on every row")]
-    Confidence { row: usize, confidence: f64 },
+    #[error("the held-out rows of one class or both have no confidence")]
+    NoConfidences,
     #[error("there are {found} {what} for {rows} rows")]
     Count { what: &'static str, found: usize, rows: usize },
     #[error("online models are made of stumps or Gaussians, not of {0}")]

@@ -41,7 +41,7 @@ impl<C> From<TableClassifier<C>> for Pipeline<C> {
 
 impl<C: Classifier> Pipeline<C> {
     /// Fits the threshold to a classifier's held-out scores, given a confidence for each row of its training set, and
-    /// returns the rates on those scores too.
+    /// returns the rates on those scores too. Rows whose confidence is missing are left out.
     ///
     /// The scores come from the folds' models and not from the one that is kept, so a target has no guarantee.
     pub fn fit(
@@ -52,12 +52,11 @@ impl<C: Classifier> Pipeline<C> {
     ) -> Result<(Self, ErrorRates), Error> {
         Error::check_count("confidences", confidences.len(), data.len())?;
         let held_out = trained.held_out()?;
-        let targets = data.targets().select(&held_out.rows)?;
-        if let Some(&row) = held_out.rows.iter().find(|&&row| !confidences[row].is_finite()) {
-            return Err(Error::Confidence { row, confidence: confidences[row] });
-        }
-        let confidences: Vec<f64> = held_out.rows.iter().map(|&row| confidences[row]).collect();
-        let trials = Trials::new(&held_out.scores, &confidences, targets.labels(), targets.weights())?;
+        let scored = held_out.rows.iter().zip(&held_out.scores).filter(|&(&row, _)| confidences[row].is_finite());
+        let (rows, scores): (Vec<usize>, Vec<f64>) = scored.unzip();
+        let targets = data.targets().select(&rows).map_err(|_| Error::NoConfidences)?;
+        let confidences: Vec<f64> = rows.iter().map(|&row| confidences[row]).collect();
+        let trials = Trials::new(&scores, &confidences, targets.labels(), targets.weights())?;
         let threshold = AdaptiveThreshold::for_target(target).without_guarantee().fit(&trials)?;
         let rates = threshold.roc(&trials)?.at(0.0);
         Ok((Self { classifier: trained.classifier, threshold: Some(threshold) }, rates))
@@ -71,12 +70,29 @@ impl<C: Classifier> Pipeline<C> {
 
     /// Every row's score. Without a threshold, `confidences` may be empty.
     pub fn scores(&self, table: &Table, confidences: &[f64]) -> Result<Vec<f64>, Error> {
-        let mut scores = self.classifier.scores(table)?;
+        self.check(table, confidences)?;
+        Ok(self.adjusted(self.classifier.scores(table)?, confidences))
+    }
+
+    /// Every row's score after one round, after two, and so on.
+    pub fn staged_scores<'a>(
+        &'a self,
+        table: &'a Table,
+        confidences: &'a [f64],
+    ) -> Result<impl Iterator<Item = Vec<f64>> + 'a, Error> {
+        self.check(table, confidences)?;
+        Ok(self.classifier.staged_scores(table)?.map(|scores| self.adjusted(scores, confidences)))
+    }
+
+    fn check(&self, table: &Table, confidences: &[f64]) -> Result<(), Error> {
+        self.threshold.as_ref().map_or(Ok(()), |_| Error::check_count("confidences", confidences.len(), table.nrows()))
+    }
+
+    fn adjusted(&self, mut scores: Vec<f64>, confidences: &[f64]) -> Vec<f64> {
         if let Some(threshold) = &self.threshold {
-            Error::check_count("confidences", confidences.len(), scores.len())?;
             scores.iter_mut().zip(confidences).for_each(|(score, &c)| *score = threshold.adjusted(*score, c));
         }
-        Ok(scores)
+        scores
     }
 
     /// Moves to another λ or criterion without retraining.

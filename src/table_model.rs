@@ -40,6 +40,8 @@ pub struct Columns {
     pub label: String,
     /// How the two classes are written.
     pub spelling: LabelSpelling,
+    /// The weights, if it was trained with any.
+    pub weight: Option<String>,
     /// The confidence, if there is an adaptive threshold.
     pub confidence: Option<String>,
 }
@@ -82,7 +84,7 @@ impl BatchRecord {
 }
 
 impl Columns {
-    /// Options that read these columns from another table, wherever it has them.
+    /// Options that read these columns from another table, wherever it has them. They ask for no weights.
     pub fn options(&self) -> TableOptions {
         TableOptions {
             label: self.label.clone(),

@@ -8,8 +8,12 @@ use skewboost_metrics::{Criterion, ErrorRates};
 use skewboost_weak::{Classifier, WeakLearner};
 
 use crate::out_of_fold::Plan;
+use crate::seen::Seen;
 use crate::stopping::Watch;
-use crate::{Balancing, Bias, Error, Method, Model, RoundLog, Settings, StopReason, TableClassifier, Trained, Trainer};
+use crate::{
+    Balancing, Bias, Error, MAX_ROUNDS, Method, Model, RoundLog, Settings, StopReason, TableClassifier, Trained,
+    Trainer,
+};
 
 /// How many folds a [`Booster`] fits its bias on, unless it is told otherwise.
 pub const DEFAULT_FOLDS: usize = 5;
@@ -41,6 +45,7 @@ pub struct Booster<'a, L> {
     learner: L,
     pub(crate) settings: Settings,
     folds: usize,
+    may_hold_out: bool,
     goal: Option<ErrorRates>,
     validation: Option<(Dataset<'a>, usize)>,
     callback: Option<&'a Callback<'a>>,
@@ -53,6 +58,7 @@ impl<'a, L: WeakLearner<Classifier: Classifier>> Booster<'a, L> {
             learner,
             settings: Settings::default(),
             folds: DEFAULT_FOLDS,
+            may_hold_out: true,
             goal: None,
             validation: None,
             callback: None,
@@ -111,6 +117,11 @@ impl<'a, L: WeakLearner<Classifier: Classifier>> Booster<'a, L> {
         Self { folds, ..self }
     }
 
+    /// Keeps the folds however large the classes are. A small target rate needs every row's held-out score.
+    pub fn always_fold(self) -> Self {
+        Self { may_hold_out: false, ..self }
+    }
+
     /// Stops once FRR and FAR are both at most these, on the validation set or else on the training set.
     pub fn goal(self, goal: ErrorRates) -> Self {
         Self { goal: Some(goal), ..self }
@@ -133,6 +144,9 @@ impl<'a, L: WeakLearner<Classifier: Classifier>> Booster<'a, L> {
     }
 
     /// Adds rounds to a preceding classifier. A scoring dataset is taken to hold that classifier's scores already.
+    ///
+    /// If the preceding classifier was trained on these rows, no fold is new to it. The folds' models then start from
+    /// nothing, and get its rounds on top of their own.
     pub fn train_after(
         &self,
         preceding: TableClassifier<L::Classifier>,
@@ -140,54 +154,87 @@ impl<'a, L: WeakLearner<Classifier: Classifier>> Booster<'a, L> {
     ) -> Result<Trained<L::Classifier>, Error> {
         self.settings.check()?;
         let (table, targets) = (data.features(), &scored_by(&preceding, data)?);
-        let plan = Plan::new(targets, self.folds, self.settings.seed)?;
-        let seen = if let Plan::HoldOut(rows) = &plan { targets.without(rows)? } else { targets.clone() };
-        let mut watch = self.watch(&preceding, table, &seen)?;
+        let restart = self.folds > 0 && data.targets().scores().is_none() && preceding.seen.recurs_in(data);
+        let plan = Plan::new(targets, self.folds, self.may_hold_out && !restart, self.settings.seed)?;
+        let shown = if let Plan::HoldOut(rows) = &plan { targets.without(rows)? } else { targets.clone() };
 
-        let mut trainer = Trainer::new(&self.learner, table, &seen, &self.settings)?;
-        let mut early_stop = None;
-        while early_stop.is_none()
-            && let Some(round) = trainer.step()?
-        {
-            let watched = watch.as_mut().map_or(Ok(None), |watch| watch.observe(&trainer, &round))?;
-            early_stop = watched.or(self.report(round, None, &plan).is_break().then_some(StopReason::Callback));
-        }
-        let stop = early_stop.or(trainer.stop_reason()).unwrap_or(StopReason::Completed);
-        let rounds = watch.as_ref().map_or(trainer.log().len(), Watch::best_round);
-        let fold_rounds = if early_stop.is_some() || watch.is_some() { rounds } else { self.settings.rounds };
+        let mut trainer = Trainer::new(&self.learner, table, &shown, &self.settings)?;
+        let (stop, cut_short) = self.run(&mut trainer, self.watch(&preceding, table, &shown)?, &plan)?;
+        let rounds = cut_short.unwrap_or(trainer.log().len());
         let (settings, log) = (trainer.settings(), trainer.log()[..rounds].to_vec());
         let model = trainer.finish_after(rounds)?;
-
         let scores = scores_on_top(&model, table, targets);
-        let held_out: Vec<(usize, f64)> = match &plan {
+
+        let held_out = match &plan {
             Plan::Nothing(_) => Vec::new(),
             Plan::HoldOut(rows) => rows.iter().map(|&row| (row, scores[row])).collect(),
             Plan::Folds(folds) => {
-                let score_fold = |(fold, rows): (usize, &Vec<usize>)| {
-                    let mut trainer = Trainer::new(&self.learner, table, &targets.without(rows)?, &settings)?;
-                    while trainer.log().len() < fold_rounds
-                        && let Some(round) = trainer.step()?
-                    {
-                        let _ = self.report(round, Some(fold), &plan);
-                    }
-                    let scores = scores_on_top(&trainer.finish()?, table, targets);
-                    Ok(rows.iter().map(|&row| (row, scores[row])).collect())
-                };
-                let together = if table.len() > MOST_CELLS_SIDE_BY_SIDE { folds.len() } else { 1 };
-                let folds = folds.par_iter().enumerate().with_min_len(together);
-                folds.map(score_fold).collect::<Result<Vec<Vec<_>>, Error>>()?.concat()
+                let (start, extra) =
+                    if restart { (data.targets(), preceding.model().terms().len()) } else { (targets, 0) };
+                let settings = Settings { rounds: (settings.rounds + extra).min(MAX_ROUNDS), ..settings };
+                self.score_folds(
+                    folds,
+                    table,
+                    start,
+                    &settings,
+                    cut_short.map_or(settings.rounds, |kept| kept + extra),
+                )?
             }
         };
-
         let bias = match plan {
             Plan::Nothing(reason) => reason,
             _ if stop == StopReason::GoalMet => Bias::Goal,
             _ => Bias::Fitted,
         };
-        let classifier = TableClassifier::new(preceding.into_model().then(model), table.ncols())?;
-        let rates = ErrorRates { frr: 0.0, far: 0.0 };
-        let trained = Trained { classifier, settings, log, stop, bias, scores, rates, cost: 0.0, held_out: None };
+        let mut classifier = TableClassifier::new(preceding.into_model().then(model), table.ncols())?;
+        classifier.seen = Seen::of(data);
+        // Setting the bias measures the rates and the cost.
+        let (rates, cost) = (ErrorRates { frr: 0.0, far: 0.0 }, 0.0);
+        let trained = Trained { classifier, settings, log, stop, bias, scores, rates, cost, held_out: None };
         if held_out.is_empty() { trained.shifted(0.0, targets) } else { trained.fit_bias(held_out, targets) }
+    }
+
+    /// Steps to the end. Returns why it came and, if the watch or the callback chose them, the rounds to keep.
+    fn run(
+        &self,
+        trainer: &mut Trainer<L::Classifier>,
+        mut watch: Option<Watch>,
+        plan: &Plan,
+    ) -> Result<(StopReason, Option<usize>), Error> {
+        let mut early_stop = None;
+        while early_stop.is_none()
+            && let Some(round) = trainer.step()?
+        {
+            let watched = watch.as_mut().map_or(Ok(None), |watch| watch.observe(trainer, &round))?;
+            let asked = self.report(Progress { round, fold: None, models: plan.models() }).is_break();
+            early_stop = watched.or(asked.then_some(StopReason::Callback));
+        }
+        let kept = watch.as_ref().map(Watch::best_round).or(early_stop.map(|_| trainer.log().len()));
+        Ok((early_stop.or(trainer.stop_reason()).unwrap_or(StopReason::Completed), kept))
+    }
+
+    /// Each fold's rows, with their scores from a model of at most `rounds` rounds that was trained on the others.
+    fn score_folds(
+        &self,
+        folds: &[Vec<usize>],
+        table: &Table,
+        targets: &Targets,
+        settings: &Settings,
+        rounds: usize,
+    ) -> Result<Vec<(usize, f64)>, Error> {
+        let score_fold = |(fold, rows): (usize, &Vec<usize>)| {
+            let mut trainer = Trainer::new(&self.learner, table, &targets.without(rows)?, settings)?;
+            while trainer.log().len() < rounds
+                && let Some(round) = trainer.step()?
+            {
+                let _ = self.report(Progress { round, fold: Some(fold), models: folds.len() + 1 });
+            }
+            let scores = scores_on_top(&trainer.finish()?, table, targets);
+            Ok(rows.iter().map(|&row| (row, scores[row])).collect())
+        };
+        let together = if table.len() > MOST_CELLS_SIDE_BY_SIDE { folds.len() } else { 1 };
+        let scored = folds.par_iter().enumerate().with_min_len(together).map(score_fold);
+        Ok(scored.collect::<Result<Vec<Vec<_>>, Error>>()?.concat())
     }
 
     fn watch<'d>(
@@ -209,8 +256,7 @@ impl<'a, L: WeakLearner<Classifier: Classifier>> Booster<'a, L> {
         Ok(Some(Watch::new(Dataset::from_parts(table.view(), targets)?, patience, self.goal, self.settings.criterion)))
     }
 
-    fn report(&self, round: RoundLog, fold: Option<usize>, plan: &Plan) -> ControlFlow<()> {
-        let progress = Progress { round, fold, models: plan.models() };
+    fn report(&self, progress: Progress) -> ControlFlow<()> {
         self.callback.map_or(ControlFlow::Continue(()), |callback| callback(&progress))
     }
 }

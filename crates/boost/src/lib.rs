@@ -25,6 +25,7 @@ mod error;
 mod model;
 mod online;
 mod out_of_fold;
+mod seen;
 mod settings;
 mod stopping;
 mod sweep;

@@ -24,12 +24,12 @@ pub(crate) enum Plan {
 }
 
 impl Plan {
-    pub(crate) fn new(targets: &Targets, folds: usize, seed: u64) -> Result<Self, Error> {
+    pub(crate) fn new(targets: &Targets, folds: usize, may_hold_out: bool, seed: u64) -> Result<Self, Error> {
         Ok(match (folds, targets.rarer_class_size()) {
             (0, _) => Self::Nothing(Bias::NoFolds),
             (1, _) => return Err(Error::Folds(folds)),
             (_, rarer) if rarer < folds => Self::Nothing(Bias::TooFewSamples),
-            (_, rarer) if rarer as f64 * HOLD_OUT_SHARE >= ENOUGH_HELD_OUT => {
+            (_, rarer) if may_hold_out && rarer as f64 * HOLD_OUT_SHARE >= ENOUGH_HELD_OUT => {
                 Self::HoldOut(targets.hold_out(HOLD_OUT_SHARE, seed)?)
             }
             _ => Self::Folds(targets.folds(folds, seed)?),

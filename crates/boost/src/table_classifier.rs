@@ -5,6 +5,7 @@ use skewboost_data::{Dataset, Table};
 use skewboost_metrics::{Calibration, Criterion, ErrorRates};
 use skewboost_weak::{Classifier, Tree};
 
+use crate::seen::Seen;
 use crate::stopping::rates_at;
 use crate::{Error, Model, batch};
 
@@ -15,6 +16,7 @@ pub struct TableClassifier<C = Tree> {
     model: Model<C>,
     width: usize,
     odds: Option<Odds>,
+    pub(crate) seen: Seen,
 }
 
 /// What it takes to turn a score into a probability.
@@ -30,20 +32,21 @@ struct Unchecked<C> {
     model: Model<C>,
     width: usize,
     odds: Option<Odds>,
+    seen: Seen,
 }
 
 impl<C: Classifier> TryFrom<Unchecked<C>> for TableClassifier<C> {
     type Error = Error;
 
-    fn try_from(Unchecked { model, width, odds }: Unchecked<C>) -> Result<Self, Error> {
-        Ok(Self { odds, ..Self::new(model, width)? })
+    fn try_from(Unchecked { model, width, odds, seen }: Unchecked<C>) -> Result<Self, Error> {
+        Ok(Self { odds, seen, ..Self::new(model, width)? })
     }
 }
 
 impl<C> TableClassifier<C> {
     /// A classifier that gives every row of `width` features the score 0.
     pub fn empty(width: usize) -> Self {
-        Self { model: Model::default(), width, odds: None }
+        Self { model: Model::default(), width, odds: None, seen: Seen::default() }
     }
 
     /// The weak classifiers, their coefficients and the bias.
@@ -59,11 +62,6 @@ impl<C> TableClassifier<C> {
     /// The number of features in a row.
     pub fn width(&self) -> usize {
         self.width
-    }
-
-    /// Whether it gives probabilities, and can move to another λ.
-    pub fn is_calibrated(&self) -> bool {
-        self.odds.is_some()
     }
 
     /// The probability that a row with this score is positive, if the classes are as common as in training.
@@ -112,7 +110,7 @@ impl<C: Classifier> TableClassifier<C> {
                 return Err(Error::Column { term, column, width });
             }
         }
-        Ok(Self { model, width, odds: None })
+        Ok(Self { model, ..Self::empty(width) })
     }
 
     /// The score of one row. It allocates nothing.

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use clap::ArgMatches;
 use skewboost::store::Output;
 
@@ -36,6 +36,7 @@ pub(crate) fn refuse_clashes(matches: &ArgMatches) -> Result<()> {
         }
     }
     for (output, path, file) in files.iter().filter(|(id, ..)| OUTPUTS.contains(id)) {
+        ensure!(path.as_os_str() != "-", "an output needs a file name; /dev/stdout is standard output");
         let may_replace = |id: &str| id == *output || (*output == "output" && ["model", "previous"].contains(&id));
         let is_device = file.exists() && !file.is_file();
         if !is_device && files.iter().any(|(id, _, other)| other == file && !may_replace(id)) {

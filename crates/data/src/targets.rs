@@ -111,7 +111,7 @@ impl Targets {
     }
 
     /// The rows that carry weight.
-    pub(crate) fn present(&self) -> impl Iterator<Item = usize> {
+    pub fn present(&self) -> impl Iterator<Item = usize> {
         (0..self.len()).filter(|&row| self.weight(row) > 0.0)
     }
 

@@ -17,6 +17,22 @@ pub struct LabelSpelling {
     pub negative: String,
 }
 
+impl LabelSpelling {
+    /// Whether a reader knows without being told which label is positive.
+    pub fn is_usual(&self) -> bool {
+        USUAL.contains(&[&canonical(&self.positive), &canonical(&self.negative)])
+    }
+
+    /// True for the positive label, false for the negative, and `None` for any other.
+    pub fn class_of(&self, label: &str) -> Option<bool> {
+        let classes = [(&self.positive, true), (&self.negative, false)];
+        let exact = classes.iter().find(|(known, _)| *known == label);
+        exact
+            .or_else(|| classes.iter().find(|(known, _)| canonical(known) == canonical(label)))
+            .map(|&(_, class)| class)
+    }
+}
+
 /// How to tell which label is positive. Letter case and spaces around a label don't matter, and `1.0` is `1`.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub enum Positive {

@@ -44,6 +44,10 @@ pub use table::{Features, Table, TableOptions, read_table};
 pub use text::TextColumn;
 pub use write::{CsvWriter, DecisionWriter};
 
+/// A column of 1 and 0 beside labels that have another name or spelling. A score list takes its classes from it, unless
+/// the options name a label column or a positive value.
+pub const IS_POSITIVE: &str = "is_positive";
+
 /// The longest row of a text table: 64 MiB.
 pub const MAX_LINE_BYTES: usize = 64 << 20;
 

@@ -18,6 +18,8 @@ pub(crate) enum LabelUse {
 #[derive(Debug, Clone)]
 pub(crate) struct Request<'a> {
     pub(crate) label: &'a str,
+    /// A column that is read in the label's place, if it is there.
+    pub(crate) rather_than_label: Option<&'a str>,
     pub(crate) label_use: LabelUse,
     /// None for a score list.
     pub(crate) features: Option<&'a Features>,
@@ -72,7 +74,8 @@ impl Plan {
     /// `label` is for layouts that have no label column to look up.
     pub(crate) fn new(names: Vec<String>, label: Option<LabelSource>, request: &Request) -> Result<Self, Problem> {
         let index = Index::new(&names);
-        let label_column = index.find(request.label)?;
+        let preferred = request.rather_than_label.filter(|_| request.label_use == LabelUse::Classes);
+        let label_column = preferred.map_or(Ok(None), |name| index.find(name))?.or(index.find(request.label)?);
         let label = label.or(label_column.map(LabelSource::Column));
         if label.is_none() && request.label_use == LabelUse::Classes {
             return Err(Problem::MissingLabelColumn { name: request.label.into(), columns: names });

@@ -6,7 +6,7 @@ use crate::error::Fault;
 use crate::plan::{LabelUse, Request};
 use crate::reader::{Extent, Reader};
 use crate::rows::Rows;
-use crate::{Positive, Result};
+use crate::{IS_POSITIVE, Positive, Result};
 
 /// Which columns of a score list to take. Names match whatever their letter case and spacing.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -39,6 +39,7 @@ impl ScoreOptions {
         };
         Request {
             label: &self.label,
+            rather_than_label: (self.label == "label" && self.positive == Positive::Usual).then_some(IS_POSITIVE),
             label_use: LabelUse::Classes,
             features: None,
             weight: self.weight.as_deref(),

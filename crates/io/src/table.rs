@@ -35,6 +35,7 @@ impl TableOptions {
     pub(crate) fn request(&self) -> Request<'_> {
         Request {
             label: &self.label,
+            rather_than_label: None,
             label_use: LabelUse::Classes,
             features: Some(&self.features),
             weight: self.weight.as_deref(),

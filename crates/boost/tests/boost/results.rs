@@ -114,3 +114,12 @@ fn a_closure_is_a_weak_learner() {
     assert!(booster.train(&data).unwrap().held_out.unwrap().cost < 0.27);
     assert_eq!(booster.method(Method::Gentle).train(&data).err(), Some(Error::GentleVotes));
 }
+
+#[test]
+fn continuing_on_the_same_rows_keeps_the_held_out_rates_honest() {
+    let (data, test) = (synthetic(1500, 8, 4).unwrap(), synthetic(30_000, 8, 5).unwrap());
+    let first = Booster::new(Trees::default()).train(&data.select(&(0..1300).collect::<Vec<_>>()).unwrap()).unwrap();
+    let continued = Booster::new(Trees::default()).rounds(10).train_after(first.classifier, &data).unwrap();
+    let rates = continued.classifier.error_rates(&test).unwrap();
+    assert_close(&[continued.held_out.unwrap().cost], &[(rates.frr + rates.far) / 2.0], 0.03);
+}

@@ -53,7 +53,7 @@ impl Apply {
         print_decisions(TableReader::scores(&self.scores, &options, &self.keep)?, global, |batch| {
             let (scores, confidences) = (&batch.numbers[0], batch.numbers.get(1));
             let adjust = |(row, &score)| model.rule.adjusted(score, confidences.map_or(0.0, |column| column[row]));
-            Ok(Decided { scores: scores.par_iter().enumerate().map(adjust).collect(), probabilities: None })
+            Ok(Decided { scores: scores.par_iter().enumerate().map(adjust).collect(), more: Vec::new() })
         })
     }
 }

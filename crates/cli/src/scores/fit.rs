@@ -46,7 +46,7 @@ pub(crate) struct Fit {
     #[command(flatten)]
     target: TargetOptions,
     /// The chance that new data misses --far or --frr
-    #[arg(long, value_name = "D", value_parser = fraction, default_value_t = Settings::DEFAULT_RISK)]
+    #[arg(long, value_name = "D", value_parser = fraction, default_value_t = Settings::DEFAULT_RISK, requires = "rate")]
     risk: f64,
     /// Meet --far or --frr on these trials only, and set none aside
     #[arg(long, conflicts_with = "risk")]

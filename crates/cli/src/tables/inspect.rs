@@ -7,7 +7,7 @@ use clap::Args;
 use serde::Serialize;
 use skewboost::TableModel;
 use skewboost::boost::{ErrorRates, RoundLog};
-use skewboost::io::{TableOptions, TableReader, read_table};
+use skewboost::io::{Batch, TableReader, read_table};
 use skewboost::ndarray::s;
 
 use super::summary::Summary;
@@ -79,19 +79,23 @@ pub(crate) fn inspect(path: &Path, options: &DataOptions, global: &Global) -> Re
 }
 
 fn stages(model: &TableModel, path: &Path, row: Option<u32>) -> Result<Vec<Stage>> {
-    let (classifier, options) =
-        (&model.pipeline.classifier, TableOptions { numbers: Vec::new(), ..model.columns.options() });
+    let (pipeline, options) = (&model.pipeline, model.columns.options());
     let Some(row) = row else {
         let table = read_table(path, &options)?;
-        let rates = |scores: Vec<f64>| Ok(Stage::Table(ErrorRates::at(0.0, &scores, &table.labels, None)?));
-        return classifier.staged_scores(&table.features)?.map(rates).collect();
+        let rates = |mut scores: Vec<f64>| {
+            // A row without a confidence is rejected.
+            scores.iter_mut().for_each(|score| *score = score.max(f64::NEG_INFINITY));
+            Ok(Stage::Table(ErrorRates::at(0.0, &scores, &table.labels, None)?))
+        };
+        return pipeline.staged_scores(&table.features, &table.numbers.concat())?.map(rates).collect();
     };
     let mut skip = row as usize - 1;
     for batch in TableReader::unlabelled(path, &options, &[])? {
-        let features = batch?.features;
+        let Batch { features, numbers, .. } = batch?;
         if skip < features.nrows() {
-            let features = features.slice(s![skip..=skip, ..]);
-            return Ok(classifier.staged_scores(&features)?.map(|scores| Stage::Row { score: scores[0] }).collect());
+            let (row, confidence) = (features.slice(s![skip..=skip, ..]), numbers.first().map(|column| column[skip]));
+            let stages = pipeline.staged_scores(&row, confidence.as_slice())?;
+            return Ok(stages.map(|scores| Stage::Row { score: scores[0] }).collect());
         }
         skip -= features.nrows();
     }

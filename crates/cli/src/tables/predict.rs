@@ -5,14 +5,15 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use clap::Args;
 use skewboost::TableModel;
-use skewboost::io::{TableOptions, TableReader};
+use skewboost::io::{IS_POSITIVE, TableOptions, TableReader};
 
 use crate::Global;
 use crate::decisions::{Decided, print_decisions};
 
 /// Score the rows of a table, and print CSV: the score, whether it is accepted, the label and kept columns
 ///
-/// A score accepts at 0 and above. Columns are matched by name, and the table needs no labels.
+/// A score accepts at 0 and above. Columns are matched by name, and the table needs no labels. Labels of
+/// another name or spelling than usual get a column `is_positive` beside them, which `eval` and `threshold fit` read.
 #[derive(Args)]
 #[command(after_help = "Examples:
   skewboost predict parts.model new.csv --keep id > decisions.csv
@@ -39,12 +40,22 @@ impl Predict {
         ensure!(!self.probability || pipeline.threshold.is_none(), "--probability needs a model without --confidence");
         let base = columns.options();
         let options = TableOptions { label: self.label.unwrap_or(base.label), ..base };
-        print_decisions(TableReader::unlabelled(&self.data, &options, &self.keep)?, global, |batch| {
+        let reader = TableReader::unlabelled(&self.data, &options, &self.keep)?;
+        let is_plain = options.label.eq_ignore_ascii_case("label") && columns.spelling.is_usual();
+        let explain_labels = reader.keeps_label() && !is_plain;
+        print_decisions(reader, global, |batch| {
             let scores = pipeline.scores(&batch.features, batch.numbers.first().map_or(&[], Vec::as_slice))?;
-            let probabilities = || scores.iter().map(|&score| pipeline.classifier.probability(score)).collect();
-            let probabilities =
-                self.probability.then(probabilities).map_or(Ok(None), |all: Result<_, _>| all.map(Some))?;
-            Ok(Decided { scores, probabilities })
+            let mut more = Vec::new();
+            if explain_labels {
+                let label = |row| String::from_utf8_lossy(batch.kept[0].get(row).unwrap_or_default());
+                let class = |row| columns.spelling.class_of(&label(row)).map_or(f32::NAN, f32::from);
+                more.push((IS_POSITIVE, (0..scores.len()).map(class).collect()));
+            }
+            if self.probability {
+                let probability = |&score| Ok(pipeline.classifier.probability(score)? as f32);
+                more.push(("probability", scores.iter().map(probability).collect::<Result<_>>()?));
+            }
+            Ok(Decided { scores, more })
         })
     }
 }

@@ -99,7 +99,7 @@ impl fmt::Display for Summary<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let Self { features, label, positive, learner, weak_classifiers, target, .. } = self;
         let mut lines = vec![
-            ("model", format!("{weak_classifiers} weak classifiers ({learner}) on {} features", features.len())),
+            ("model", format!("{learner}: {weak_classifiers}; features: {}", features.len())),
             ("positive", format!("{label} = {positive}")),
             ("boosting", self.boosting()),
         ];

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum};
-use skewboost::boost::{self, Booster, ErrorRates, OnlineSettings, Settings, TableClassifier};
+use skewboost::boost::{self, Booster, ErrorRates, OnlineSettings, Settings, StopReason, TableClassifier};
 use skewboost::io::{TableOptions, TableReader, read_table};
 use skewboost::store::Output;
 use skewboost::threshold::Target;
@@ -31,7 +31,7 @@ pub(crate) struct Train {
     #[arg(long, value_name = "COLUMN")]
     confidence: Option<String>,
     /// Add rounds to this model, which also says which columns to read
-    #[arg(long, value_name = "MODEL")]
+    #[arg(long, value_name = "MODEL", conflicts_with_all = ["positive", "ignore"])]
     previous: Option<PathBuf>,
     #[command(flatten)]
     data: DataOptions,
@@ -107,6 +107,11 @@ struct Start {
 impl Train {
     pub(super) fn run(self, global: &Global) -> Result<()> {
         let (learner, settings) = self.boost.resolve(self.target.criterion(), self.online.online, global)?;
+        let needs_folds = self.aims_at_a_rate() || self.confidence.is_some();
+        ensure!(
+            self.boost.folds > 0 || !needs_folds,
+            "a target rate or --confidence needs held-out scores, so no --folds 0"
+        );
         let output = Output::create(&self.output)?;
         let previous = self.previous.as_ref().map(TableModel::load).transpose()?;
         let base = previous.as_ref().map_or_else(TableOptions::default, |model| model.columns.options());
@@ -122,20 +127,27 @@ impl Train {
         Summary::of(&model).print(global)
     }
 
+    fn aims_at_a_rate(&self) -> bool {
+        !matches!(self.target.target(), Target::Cost(_))
+    }
+
     fn batch(&self, Start { learner, settings, options, preceding }: Start) -> Result<TableModel> {
         let mut table = read_table(&self.data.data, &options)?;
         let data = take_dataset(&mut table, &self.data.data)?;
         let preceding = preceding.unwrap_or_else(|| TableClassifier::empty(table.feature_names.len()));
         let (features, spelling, confidence) = (table.feature_names, table.spelling, self.confidence.clone());
-        let columns = Columns { features, label: options.label, spelling, confidence };
+        let columns = Columns { features, label: options.label, spelling, weight: options.weight, confidence };
 
         let validation = self.stopping.validation.as_ref().map(|path| {
-            let options = TableOptions { weight: options.weight, numbers: Vec::new(), ..columns.options() };
+            let options = TableOptions { weight: columns.weight.clone(), numbers: Vec::new(), ..columns.options() };
             take_dataset(&mut read_table(path, &options)?, path)
         });
         let (validation, bar) = (validation.transpose()?, console::progress("training", 1));
         let callback = advance(&bar, 1, settings.rounds);
         let mut booster = Booster::new(learner).settings(settings).folds(self.boost.folds).on_round(&callback);
+        if self.aims_at_a_rate() {
+            booster = booster.always_fold();
+        }
         if let Some(validation) = &validation {
             booster = booster.validation(validation, self.stopping.patience);
         }
@@ -150,8 +162,11 @@ impl Train {
             (None, booster.train_after(preceding, &data)?)
         };
         bar.finish_and_clear();
+        if self.stopping.goal_far.is_some() && trained.stop != StopReason::GoalMet {
+            console::note("the goal was not met; more --rounds or a larger --depth may meet it");
+        }
         let target = self.target.target();
-        if !matches!(target, Target::Cost(_)) && columns.confidence.is_none() {
+        if self.aims_at_a_rate() && columns.confidence.is_none() {
             trained = trained.aimed_at(&data, |roc| target.on(roc))?;
         }
         let batch = Some(BatchRecord::new(&trained, data.targets().class_sizes(), self.boost.folds));
@@ -177,7 +192,7 @@ impl Train {
         learn_stream(&mut online, &mut reader)?;
         let spelling = reader.spelling().context("the table holds one class only; a first training needs both")?;
         Ok(TableModel {
-            columns: Columns { features, label: options.label, spelling, confidence: None },
+            columns: Columns { features, label: options.label, spelling, weight: options.weight, confidence: None },
             record: Record { learner, settings, target: self.target.target(), batch: None, held_out: None },
             pipeline: online.classifier()?.into(),
             online: Some(online),

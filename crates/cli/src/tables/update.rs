@@ -30,7 +30,7 @@ pub(crate) struct Update {
     /// The label column [default: as in training]
     #[arg(long, value_name = "COLUMN")]
     label: Option<String>,
-    /// A column of sample weights
+    /// A column of sample weights [default: as in training]
     #[arg(long, value_name = "COLUMN")]
     weight: Option<String>,
 }
@@ -48,7 +48,8 @@ impl Update {
         let output = Output::create(&self.output)?;
         let mut model = TableModel::load(&self.model)?;
         let base = model.columns.options();
-        let options = TableOptions { label: self.label.unwrap_or(base.label), weight: self.weight, ..base };
+        let weight = self.weight.or_else(|| model.columns.weight.clone());
+        let options = TableOptions { label: self.label.unwrap_or(base.label), weight, ..base };
         let result = model.update(|online| learn_stream(online, &mut TableReader::labelled(&self.data, &options)?))?;
         output.save(TableModel::KIND, &model)?;
         if global.json {

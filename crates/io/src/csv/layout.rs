@@ -165,6 +165,18 @@ fn header_with_wanted_names<'a>(head: &'a [u8], request: &Request) -> Option<Hea
 
 /// A list with no header, whose last column is the score.
 fn score_list<'a>(head: &'a [u8], score: &str, request: &Request) -> Option<Layout<'a>> {
+    // `1,87` and `0,12` may be labelled whole scores or bare decimals, and only a header can tell.
+    let class = |row: HeadRow| match &row.cells[..] {
+        [class, score] if score.0.iter().all(u8::is_ascii_digit) => {
+            [&b"1"[..], b"0", b"-1"].iter().position(|c| *c == class.0)
+        }
+        _ => None,
+    };
+    if request.label_use == LabelUse::Text
+        && head_rows(head, b',').map(class).collect::<Option<HashSet<_>>>().is_some_and(|classes| classes.len() == 2)
+    {
+        return None;
+    }
     // Commas come last, as they may be decimal.
     [b';', b'\t', SPACES, b','].into_iter().find_map(|separator| {
         let mut titles = Vec::new();

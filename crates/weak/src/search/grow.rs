@@ -13,6 +13,8 @@ use crate::{ByteSet, Child, Error, Fit, Node, Partition, Round, Test, Tree, Vote
 /// Groups are handed to another thread only in batches of about this many samples and bins.
 const WORK_PER_TASK: usize = 8_000;
 
+const HANDFUL: usize = 64;
+
 pub(super) struct Grower<'a, B: ByteFeatures> {
     source: &'a B,
     groups: &'a [Group<B::Feature>],
@@ -129,10 +131,10 @@ impl<'a, B: ByteFeatures> Grower<'a, B> {
     fn children(&mut self, bud: Bud, right_leaf: usize) -> [Bud; 2] {
         let (leaves, depth) = ([bud.leaf, right_leaf], bud.depth + 1);
         let (mut left, mut right) = (bud.histograms, self.blank_histograms());
-        let loss = self.loss(depth);
+        let sizes = leaves.map(|leaf| self.searched().sizes(leaf));
+        let losses = sizes.map(|sizes| self.loss(depth).filter(|_| self.is_worth_splitting(depth, sizes)));
         let mut splits = Vec::new();
-        if loss.is_some() || self.shape.keep_leaves {
-            let sizes = leaves.map(|leaf| self.searched().sizes(leaf));
+        if losses.iter().any(Option::is_some) || self.shape.keep_leaves {
             let smaller = [0, 1].map(|class| usize::from(sizes[1][class] < sizes[0][class]));
             let members = [0, 1].map(|class| self.members(leaves[smaller[class]], class));
             let groups = left.par_iter_mut().zip(&mut right).zip(self.groups);
@@ -142,7 +144,8 @@ impl<'a, B: ByteFeatures> Grower<'a, B> {
                 for class in (0..2).filter(|&class| smaller[class] == 0) {
                     std::mem::swap(&mut left.0[class], &mut right.0[class]);
                 }
-                [left, right].map(|side| best_split(side, group.features.len(), B::CODING, loss?))
+                [(left, losses[0]), (right, losses[1])]
+                    .map(|(side, loss)| best_split(side, group.features.len(), B::CODING, loss?))
             });
             splits = groups.collect();
         }
@@ -160,6 +163,12 @@ impl<'a, B: ByteFeatures> Grower<'a, B> {
             (_, Votes::Discrete) => Some(Loss::Squared { prior: 100.0 * TIE }),
             (_, Votes::Gentle) => Some(Loss::Squared { prior: self.shape.prior }),
         }
+    }
+
+    /// Deep in a gentle tree, splitting a handful of samples would take time and only fit their noise.
+    fn is_worth_splitting(&self, depth: usize, [negatives, positives]: [usize; 2]) -> bool {
+        let is_handful = self.shape.votes == Votes::Gentle && depth >= 3 && negatives + positives < HANDFUL;
+        negatives > 0 && positives > 0 && !is_handful
     }
 
     /// The partition of the samples that the histograms count.

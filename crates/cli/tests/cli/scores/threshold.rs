@@ -66,3 +66,10 @@ fn a_failed_run_changes_nothing() {
     assert!(folder.message(2, "eval --plot m bad.csv").contains(".svg"));
     assert_eq!(folder.read("m"), "old");
 }
+
+#[test]
+fn labelled_whole_scores_are_not_taken_for_decimals() {
+    let folder = Folder::with(&[("list.txt", "1,87\n1,92\n0,12\n0,30\n")]);
+    folder.stdout("threshold fit list.txt --method constant -o rule");
+    assert!(folder.error("threshold apply rule list.txt").contains("header"));
+}

@@ -87,3 +87,18 @@ fn kept_columns_stay_text() {
     let json: serde_json::Value = serde_json::from_str(&folder.pipe(input, "predict m - --keep name --json")).unwrap();
     assert_eq!((&json["name"], &json["accepted"]), (&"=1+1, <b>".into(), &true.into()));
 }
+
+#[test]
+fn predictions_pipe_into_eval_whatever_the_labels() {
+    let rates = |csv: &str, options: &str, eval_options: &str| {
+        let folder = Folder::with(&[("t.csv", csv)]);
+        folder.stdout(&format!("train t.csv --rounds 10 -o m{options}"));
+        folder.pipe(&folder.stdout("predict m t.csv"), &format!("eval -{eval_options}"))
+    };
+    let expected = rates(&table(300, 1), "", "");
+    assert_eq!(rates(&relabelled("1", "0"), " --positive 0", ""), expected);
+    let mail = relabelled("ham", "spam").replace("Label", "kind");
+    for eval_options in ["", " --label kind --positive spam"] {
+        assert_eq!(rates(&mail, " --label kind --positive spam", eval_options), expected);
+    }
+}

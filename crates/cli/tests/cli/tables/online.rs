@@ -46,3 +46,13 @@ fn only_online_models_update() {
     assert!(folder.error("update m train.csv -o m").contains("--online"));
     assert!(folder.error("train train.csv --online --depth 2 -o m").contains("stumps or Gaussians"));
 }
+
+#[test]
+fn updates_use_the_weights_that_training_did() {
+    let folder = tables();
+    let weighted = super::edited(&table(200, 5), |line, cells| cells.join(",") + if line == 0 { ",w" } else { ",1e6" });
+    folder.pipe(&weighted, "train - --online --rounds 5 --weight w -o m");
+    folder.pipe(&weighted, "update m - -o remembered");
+    folder.pipe(&weighted, "update m - --weight w -o told");
+    assert_eq!(folder.bytes("remembered"), folder.bytes("told"));
+}

@@ -99,6 +99,8 @@ fn a_confidence_column_gives_an_adaptive_threshold() {
     let (adaptive, constant) = (test_rates(&folder, "adaptive"), test_rates(&folder, "constant"));
     assert!(adaptive.0 + adaptive.1 < 0.8 * (constant.0 + constant.1), "{adaptive:?} against {constant:?}");
 
+    assert_eq!(folder.json("inspect adaptive --data test.csv")["stages"][199]["far"], adaptive.1);
+
     let scores = folder.stdout("predict constant test.csv --keep quality");
     folder.pipe(&scores, "threshold fit - --confidence quality -o rule");
 }
