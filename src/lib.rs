@@ -51,3 +51,22 @@ pub use skewboost_vision as vision;
 pub use skewboost_weak as weak;
 #[cfg(feature = "io")]
 pub use table_model::{BatchRecord, Columns, Record, TableModel};
+
+/// The Rust in the README and the manual runs as tests.
+#[cfg(all(doctest, feature = "io", feature = "plot", feature = "vision"))]
+mod manual {
+    #[doc = include_str!("../README.md")]
+    struct Readme;
+    #[doc = include_str!("../docs/boosting.md")]
+    struct Boosting;
+    #[doc = include_str!("../docs/online.md")]
+    struct Online;
+    #[doc = include_str!("../docs/thresholds.md")]
+    struct Thresholds;
+    #[doc = include_str!("../docs/evaluation.md")]
+    struct Evaluation;
+    #[doc = include_str!("../docs/files.md")]
+    struct Files;
+    #[doc = include_str!("../docs/detection.md")]
+    struct Detection;
+}

@@ -108,6 +108,10 @@ impl OnlineLearner for AnyOnlineLearner {
         either!(self, learner => learner.learn(row, label, weight));
     }
 
+    fn refit(&mut self) {
+        either!(self, learner => learner.refit());
+    }
+
     fn fade(&mut self, factor: f64) {
         either!(self, learner => learner.fade(factor));
     }

@@ -12,8 +12,9 @@ use skewboost::store::{self, Output};
 use skewboost::threshold::{AdaptiveThreshold, ThresholdModel};
 use skewboost::vision::{Detection, Detector, GreyImage, Picture, Rect, list_images};
 
-use super::model::{load, write_whole};
+use super::model::load;
 use super::search::{COLUMNS, SearchOptions, cells, each_image};
+use crate::outputs::write_whole;
 use crate::{Global, console};
 
 /// Find objects in images

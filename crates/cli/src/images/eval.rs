@@ -11,10 +11,11 @@ use skewboost::plot;
 use skewboost::store::Output;
 use skewboost::vision::{Annotation, Detector, Evaluation, GreyImage, read_annotations};
 
-use super::model::{load, write_whole};
+use super::model::load;
 use super::search::{COLUMNS, SearchOptions, cells, each_image};
 use crate::Global;
 use crate::console::{self, percent};
+use crate::outputs::{svg_path, write_whole};
 
 /// Score a detector against annotated images
 ///
@@ -35,11 +36,11 @@ pub(crate) struct Eval {
     #[arg(long, value_name = "IOU", value_parser = overlap, default_value_t = Evaluation::OVERLAP)]
     overlap: f64,
     /// Draw recall against false positives
-    #[arg(long, value_name = "SVG")]
+    #[arg(long, value_name = "SVG", value_parser = svg_path)]
     plot: Option<PathBuf>,
     /// Save every detection with its label, for `threshold fit`; the column `confidence` repeats the size
-    #[arg(long, value_name = "CSV")]
-    scores: Option<PathBuf>,
+    #[arg(long = "scores", value_name = "CSV")]
+    labelled: Option<PathBuf>,
 }
 
 fn overlap(text: &str) -> Result<f64> {
@@ -122,7 +123,8 @@ impl Eval {
         let detector = Detector::new(&cascade, settings)?;
         let annotations = read_annotations(&self.info)?;
         ensure!(annotations.iter().any(|image| !image.boxes.is_empty()), "{} holds no boxes", self.info.display());
-        let (plot, scores) = (self.plot.map(Output::create).transpose()?, self.scores.map(Output::create).transpose()?);
+        let (plot, scores) =
+            (self.plot.map(Output::create).transpose()?, self.labelled.map(Output::create).transpose()?);
 
         let mut found = Vec::new();
         let search =

@@ -1,6 +1,5 @@
 //! Loading, describing and exporting a detector.
 
-use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
@@ -8,11 +7,8 @@ use serde::Serialize;
 use skewboost::store::{self, Flaw, Output};
 use skewboost::vision::{Cascade, Grouping, Summary};
 
+pub(super) use crate::outputs::{has_extension, write_whole};
 use crate::{Global, console};
-
-pub(super) fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
-}
 
 /// Reads a model file, or OpenCV's XML under any name.
 pub(super) fn load(path: &Path) -> Result<Cascade> {
@@ -21,7 +17,7 @@ pub(super) fn load(path: &Path) -> Result<Cascade> {
     }
     match store::load(path, Cascade::KIND) {
         Err(store::Error::Refused { flaw: Flaw::Foreign, .. }) => {
-            Cascade::read_xml(path).context("expected a skewboost detector or an OpenCV cascade in XML")
+            Cascade::read_xml(path).context("this is neither a skewboost model nor an OpenCV cascade in XML")
         }
         loaded => Ok(loaded?),
     }
@@ -59,7 +55,7 @@ pub(crate) fn inspect(path: &Path, global: &Global) -> Result<()> {
         ("grouping", format!("{grouping}, with --min-neighbors {}", defaults.min_neighbors)),
         ("default cut", defaults.min_score.map_or("none".into(), |score| format!("scores of {score:.3} and above"))),
     ];
-    console::print(lines.map(|(name, value)| format!("{name:<13}{value}")).join("\n"))
+    console::print(console::fields(lines))
 }
 
 /// Writes a detector as OpenCV's XML or as JSON. Every command reads both.
@@ -71,9 +67,4 @@ pub(crate) fn export(path: &Path, output: &Path) -> Result<()> {
     } else {
         bail!("a detector exports as OpenCV's XML or as JSON; end the output's name in .xml or .json")
     }
-}
-
-pub(super) fn write_whole(mut output: Output, bytes: &[u8]) -> Result<()> {
-    output.write_all(bytes)?;
-    Ok(output.commit()?)
 }

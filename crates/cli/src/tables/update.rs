@@ -15,6 +15,7 @@ use crate::console::{self, percent};
 /// Teach an online model more rows, from a stream of any length
 ///
 /// The model must come from `train --online`. It is saved when the stream ends; a bad row leaves it as it was.
+/// An online model holds the latest 256 rows of each class, so guard it as you do the data.
 #[derive(Args)]
 #[command(after_help = "Examples:
   skewboost update parts.model today.csv -o parts.model

@@ -1,9 +1,13 @@
 //! The command line, run as a user runs it.
 
+mod detect;
+mod formats;
+mod limits;
 mod scores;
 mod tables;
 
 use std::fs;
+use std::path::PathBuf;
 use std::process::Output;
 
 use assert_cmd::cargo::cargo_bin_cmd;
@@ -16,18 +20,22 @@ struct Folder(TempDir);
 impl Folder {
     fn with(files: &[(&str, &str)]) -> Self {
         let folder = Self(tempfile::tempdir().unwrap());
-        files.iter().for_each(|(name, text)| folder.write(name, text.as_bytes()));
+        files.iter().for_each(|(name, text)| folder.write(name, text));
         folder
     }
 
-    fn write(&self, name: &str, bytes: &[u8]) {
-        let path = self.0.path().join(name);
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        let path = self.path(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, bytes).unwrap();
     }
 
     fn bytes(&self, name: &str) -> Vec<u8> {
-        fs::read(self.0.path().join(name)).unwrap()
+        fs::read(self.path(name)).unwrap()
     }
 
     fn read(&self, name: &str) -> String {
@@ -55,13 +63,18 @@ impl Folder {
         serde_json::from_str(&self.stdout(&format!("{arguments} --json"))).unwrap()
     }
 
-    /// What a command that ends with this status says on standard error.
+    /// The output and the messages of a command that must end with this status.
+    #[track_caller]
+    fn expect(&self, status: i32, arguments: &str) -> (String, String) {
+        let output = self.run(arguments, "");
+        let [out, messages] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        assert_eq!(output.status.code(), Some(status), "{arguments}: {messages}");
+        (out, messages)
+    }
+
     #[track_caller]
     fn message(&self, status: i32, arguments: &str) -> String {
-        let output = self.run(arguments, "");
-        let message = String::from_utf8(output.stderr).unwrap();
-        assert_eq!(output.status.code(), Some(status), "{message}");
-        message
+        self.expect(status, arguments).1
     }
 
     /// What a command that fails on its input says.

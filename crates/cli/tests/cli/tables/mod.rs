@@ -12,7 +12,7 @@ use skewboost::data::synthetic;
 use crate::Folder;
 
 /// A made-up table as CSV, with the columns a, b, c and label.
-fn table(rows: usize, seed: u64) -> String {
+pub(crate) fn table(rows: usize, seed: u64) -> String {
     let data = synthetic(rows, 3, seed).unwrap();
     let mut csv = String::from("a,b,c,label\n");
     for (row, &label) in data.features().rows().into_iter().zip(data.labels()) {

@@ -38,7 +38,7 @@ fn a_damaged_or_cut_off_model_is_refused() {
     let mut bytes = folder.bytes("m");
     folder.write("cut", &bytes[..bytes.len() / 2]);
     bytes[200] ^= 1;
-    folder.write("damaged", &bytes);
+    folder.write("damaged", bytes);
     for command in ["predict MODEL test.csv", "inspect MODEL"] {
         assert!(folder.error(&command.replace("MODEL", "cut")).contains("cut"));
         assert!(folder.error(&command.replace("MODEL", "damaged")).contains("is damaged"));
@@ -59,7 +59,7 @@ fn a_failed_run_leaves_the_output_as_it_was() {
 #[test]
 fn a_closed_pipe_ends_the_program_quietly() {
     let folder = tables();
-    folder.write("long.csv", table(50_000, 3).as_bytes());
+    folder.write("long.csv", table(50_000, 3));
     folder.stdout("train train.csv --rounds 5 -o m");
     let mut command = Command::new(env!("CARGO_BIN_EXE_skewboost"));
     command.current_dir(&folder.0).args(["predict", "m", "long.csv"]).stdout(Stdio::piped()).stderr(Stdio::piped());

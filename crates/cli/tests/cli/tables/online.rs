@@ -3,7 +3,7 @@ use super::{table, tables, test_rates};
 #[test]
 fn updates_improve_a_model_however_it_starts() {
     let folder = tables();
-    folder.write("few.csv", table(40, 3).as_bytes());
+    folder.write("few.csv", table(40, 3));
     folder.stdout("train few.csv --rounds 5 --depth 1 -o base");
     for options in ["", " --stream", " --learner gaussian", " --previous base --reweighting polarity --half-life 5000"]
     {
@@ -33,7 +33,7 @@ fn a_bad_row_stops_the_update_and_changes_nothing() {
     folder.stdout("train train.csv --online --rounds 10 -o m");
     let before = folder.bytes("m");
     for bad_row in ["1,oops,3,0", "1,2,3,maybe", "1,2"] {
-        folder.write("stream.csv", format!("{}{bad_row}\n1,2,3,1\n", table(100, 4)).as_bytes());
+        folder.write("stream.csv", format!("{}{bad_row}\n1,2,3,1\n", table(100, 4)));
         assert!(folder.error("update m stream.csv -o m").contains("line 102"));
         assert_eq!(folder.bytes("m"), before);
     }

@@ -1,12 +1,13 @@
 //! `detect` and `cascade eval`, on scenes of bright spots.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use assert_cmd::Command;
 use serde_json::Value;
 use skewboost::vision::{GreyImage, Rect};
-use tempfile::TempDir;
+
+use crate::Folder;
 
 /// One stump that looks for a bright middle.
 const CASCADE: &str = "<opencv_storage><spot><stageType>BOOST</stageType><featureType>HAAR</featureType>
@@ -25,53 +26,19 @@ fn scene(spots: &[(usize, usize, usize)]) -> Vec<u8> {
     [b"P5 160 100 255\n", &pixels[..]].concat()
 }
 
-struct Folder(TempDir);
-
-impl Folder {
-    fn new() -> Self {
-        let folder = Self(tempfile::tempdir().unwrap());
-        folder.write("spot.xml", CASCADE);
-        folder.write("photos/a.pgm", scene(&[(30, 40, 12)]));
-        folder.write("photos/more/a.pgm", scene(&[(30, 40, 12), (110, 50, 8)]));
-        folder.write("photos/empty.pgm", scene(&[]));
-        folder
-    }
-
-    fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
-        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
-        fs::write(self.path(name), bytes).unwrap();
-    }
-
-    /// Runs a command line that must end with `status`, and returns its output and its messages.
-    fn expect(&self, status: i32, line: &str) -> (String, String) {
-        let output = skewboost().current_dir(&self.0).args(line.split(' ')).output().unwrap();
-        let [out, messages] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        assert_eq!(output.status.code(), Some(status), "{line}: {messages}");
-        (out, messages)
-    }
-
-    fn run(&self, line: &str) -> String {
-        self.expect(0, line).0
-    }
-
-    fn json(&self, line: &str) -> Value {
-        serde_json::from_str(&self.run(&format!("{line} --json"))).unwrap()
-    }
-}
-
-fn skewboost() -> Command {
-    Command::new(env!("CARGO_BIN_EXE_skewboost"))
+fn photos() -> Folder {
+    let folder = Folder::with(&[("spot.xml", CASCADE)]);
+    folder.write("photos/a.pgm", scene(&[(30, 40, 12)]));
+    folder.write("photos/more/a.pgm", scene(&[(30, 40, 12), (110, 50, 8)]));
+    folder.write("photos/empty.pgm", scene(&[]));
+    folder
 }
 
 #[test]
 fn a_folder_gives_the_same_boxes_as_csv_and_json_at_any_thread_count() {
-    let folder = Folder::new();
-    let (csv, json) = (folder.run("detect spot.xml photos --threads 1"), folder.json("detect spot.xml photos"));
-    assert_eq!(csv, folder.run("detect spot.xml photos --threads 3"));
+    let folder = photos();
+    let (csv, json) = (folder.stdout("detect spot.xml photos --threads 1"), folder.json("detect spot.xml photos"));
+    assert_eq!(csv, folder.stdout("detect spot.xml photos --threads 3"));
     assert_eq!((csv.lines().next(), csv.lines().count()), (Some(HEADER), 4));
     let truth = [Rect::new(18, 28, 36, 36), Rect::new(18, 28, 36, 36), Rect::new(98, 38, 32, 32)];
     for ((line, found), truth) in csv.lines().skip(1).zip(json.as_array().unwrap()).zip(truth) {
@@ -79,14 +46,14 @@ fn a_folder_gives_the_same_boxes_as_csv_and_json_at_any_thread_count() {
         assert!(rect.overlap(truth) > 0.5, "{rect:?}");
         assert!(line.starts_with(&format!("{},{},{},", found["image"].as_str().unwrap(), rect.x, rect.y)));
     }
-    assert!(folder.run("detect spot.xml photos --min-neighbors 0").lines().count() > 40);
-    assert_eq!(folder.run("detect spot.xml photos/empty.pgm"), format!("{HEADER}\n"));
+    assert!(folder.stdout("detect spot.xml photos --min-neighbors 0").lines().count() > 40);
+    assert_eq!(folder.stdout("detect spot.xml photos/empty.pgm"), format!("{HEADER}\n"));
 }
 
 #[test]
 fn an_unreadable_image_is_named_and_the_rest_go_on() {
-    let folder = Folder::new();
-    let clean = folder.run("detect spot.xml photos");
+    let folder = photos();
+    let clean = folder.stdout("detect spot.xml photos");
     folder.write("photos/broken.png", "not a picture");
     let (out, messages) = folder.expect(1, "detect spot.xml photos missing.jpg");
     assert_eq!(out, clean);
@@ -95,16 +62,16 @@ fn an_unreadable_image_is_named_and_the_rest_go_on() {
 
 #[test]
 fn file_names_stay_text() {
-    let folder = Folder::new();
+    let folder = photos();
     folder.write("=1,2.pgm", scene(&[(30, 40, 12)]));
-    assert!(folder.run("detect spot.xml =1,2.pgm").contains("\n\"'=1,2.pgm\","));
+    assert!(folder.stdout("detect spot.xml =1,2.pgm").contains("\n\"'=1,2.pgm\","));
 }
 
 #[test]
 fn drawings_replace_neither_each_other_nor_the_images() {
-    let folder = Folder::new();
+    let folder = photos();
     folder.write("photos/a.png", scene(&[]));
-    folder.run("detect spot.xml photos --draw photos");
+    folder.stdout("detect spot.xml photos --draw photos");
     assert_eq!(fs::read(folder.path("photos/a.png")).unwrap(), scene(&[]));
     let shades = |name| {
         let drawing = GreyImage::open(folder.path(&format!("photos/{name}.boxes.png"))).unwrap();
@@ -115,7 +82,7 @@ fn drawings_replace_neither_each_other_nor_the_images() {
 
 #[test]
 fn bad_options_models_and_outputs_are_refused_before_any_result() {
-    let folder = Folder::new();
+    let folder = photos();
     folder.write("cut.xml", &CASCADE[..200]);
     folder.write("spots.info", "photos/a.pgm 1 18 28 36 36");
     for (status, line, cause) in [
@@ -123,7 +90,7 @@ fn bad_options_models_and_outputs_are_refused_before_any_result() {
         (1, "detect spot.xml photos --min-size 50 --max-size 40x40", "50x50 is above"),
         (2, "detect spot.xml photos --min-size big", "such as 24x24"),
         (1, "detect cut.xml photos", "cut.xml: line 3"),
-        (1, "detect photos/a.pgm spot.xml", "expected a skewboost detector"),
+        (1, "detect photos/a.pgm spot.xml", "neither a skewboost model"),
         (1, "detect spot.xml photos --draw spot.xml", "cannot make the folder"),
         (1, "cascade eval spot.xml spots.info --plot nowhere/recall.svg", "cannot write"),
     ] {
@@ -134,7 +101,7 @@ fn bad_options_models_and_outputs_are_refused_before_any_result() {
 
 #[test]
 fn eval_counts_hits_misses_and_false_positives() {
-    let folder = Folder::new();
+    let folder = photos();
     folder.write(
         "spots.info",
         "photos/a.pgm 1 18 28 36 36\nphotos/more/a.pgm 1 18 28 36 36\nphotos/empty.pgm 2 1 1 9 9 50 1 9 9",
@@ -147,23 +114,23 @@ fn eval_counts_hits_misses_and_false_positives() {
 
 #[test]
 fn a_threshold_fitted_to_evals_scores_drops_the_false_positives() {
-    let folder = Folder::new();
+    let folder = photos();
     let annotate = |index: usize| {
         folder.write(&format!("set/{index}.pgm"), scene(&[(30 + index, 40, 12 + index % 3), (120, 30 + index, 6)]));
         format!("set/{index}.pgm 1 {} 28 38 38\n", 18 + index)
     };
     folder.write("set.info", (0..20).map(annotate).collect::<String>());
-    folder.run("cascade eval spot.xml set.info --scores scores.csv");
+    folder.stdout("cascade eval spot.xml set.info --scores scores.csv");
     for confidence in ["", " --confidence contrast"] {
-        folder.run(&format!("threshold fit scores.csv -o rule.model{confidence}"));
+        folder.stdout(&format!("threshold fit scores.csv -o rule.model{confidence}"));
         let kept = folder.json("detect spot.xml set --threshold rule.model");
         assert!(kept.as_array().unwrap().iter().all(|found| found["x"].as_i64() < Some(60)));
         assert_eq!(kept.as_array().unwrap().len(), 20);
     }
-    let all = folder.run("detect spot.xml set --threshold rule.model --all");
-    let undecided = folder.run("detect spot.xml set").lines().count();
+    let all = folder.stdout("detect spot.xml set --threshold rule.model --all");
+    let undecided = folder.stdout("detect spot.xml set").lines().count();
     assert!(undecided > 40 && all.lines().count() == undecided && all.starts_with(&format!("{HEADER},adjusted\n")));
-    folder.run("threshold fit scores.csv -o rule.model --confidence y");
+    folder.stdout("threshold fit scores.csv -o rule.model --confidence y");
     assert!(folder.expect(1, "detect spot.xml set --threshold rule.model").1.contains("not size, contrast"));
 }
 
@@ -171,11 +138,11 @@ fn a_threshold_fitted_to_evals_scores_drops_the_false_positives() {
 #[ignore = "needs SKEWBOOST_IMAGES and SKEWBOOST_CV2_PYTHON"]
 fn eval_agrees_with_the_independent_scorer() {
     let [images, python] = ["SKEWBOOST_IMAGES", "SKEWBOOST_CV2_PYTHON"].map(|name| std::env::var(name).expect(name));
-    let (folder, info) = (Folder::new(), format!("{images}/faces/test.info"));
+    let (folder, info) = (photos(), format!("{images}/faces/test.info"));
     let search = |command: &str, input: &str| {
         let cascade = format!("{images}/stock-cascades/lbpcascade_frontalface.xml");
         let arguments = command.split(' ').chain([&cascade, input, "--min-neighbors", "1"]);
-        skewboost().args(arguments).assert().success().get_output().stdout.clone()
+        Command::new(env!("CARGO_BIN_EXE_skewboost")).args(arguments).assert().success().get_output().stdout.clone()
     };
     folder.write("found.csv", search("detect", &format!("{images}/faces/test")));
     let ours: Value = serde_json::from_slice(&search("cascade eval --json", &info)).unwrap();
