@@ -12,7 +12,8 @@ use crate::Folder;
 fn refusal(folder: &Folder, script: &str) -> String {
     let mut shell = Command::new("sh");
     shell.current_dir(&folder.0).timeout(Duration::from_secs(20)).env("RAYON_NUM_THREADS", "2");
-    let output = shell.args(["-c", &format!("ulimit -v 1000000; {script}"), env!("CARGO_BIN_EXE_skewboost")]).output().unwrap();
+    let output =
+        shell.args(["-c", &format!("ulimit -v 1000000; {script}"), env!("CARGO_BIN_EXE_skewboost")]).output().unwrap();
     let message = String::from_utf8_lossy(&output.stderr).into_owned();
     assert_eq!(output.status.code(), Some(1), "{script}: {message}");
     message
