@@ -16,7 +16,7 @@ pub(super) const EFFORTS: RangeInclusive<f64> = 0.005..=100.0;
 const USUAL_SECONDS: f64 = 40.0;
 
 /// The share of the copies that the exits may drop. A real object has many windows, so far fewer objects are lost.
-const USUAL_FRR: f64 = 0.08;
+const USUAL_FRR: f64 = 0.055;
 
 /// A family of image features.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
