@@ -76,7 +76,7 @@ impl Rect {
     }
 
     /// The part inside an image of this size.
-    pub(crate) fn clipped(self, image: Size) -> Self {
+    pub fn clipped(self, image: Size) -> Self {
         self.intersection(Self::new(0, 0, image.width as i32, image.height as i32))
     }
 

@@ -1,7 +1,9 @@
 //! Where images are listed: OpenCV's annotation ("info") files, plain lists and folders.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
+
+use walkdir::{DirEntry, WalkDir};
 
 use crate::text::{self, excerpt};
 use crate::{Error, Rect, limits};
@@ -23,7 +25,8 @@ pub struct Annotation {
 
 /// Reads an annotation file, whose lines are `path count` and then `x y width height` for each box.
 ///
-/// Paths follow the rules of [`list_images`]. Lines that name the same image are merged.
+/// Paths follow the rules of [`list_images`]. Lines that name the same image are merged, and a box that is
+/// repeated counts once.
 pub fn read_annotations(path: impl AsRef<Path>) -> Result<Vec<Annotation>, Error> {
     let path = path.as_ref();
     Error::in_file(path, || {
@@ -36,39 +39,49 @@ pub fn read_annotations(path: impl AsRef<Path>) -> Result<Vec<Annotation>, Error
             }
             annotations[place].boxes.extend(boxes);
         }
+        for Annotation { boxes, .. } in &mut annotations {
+            let mut listed = HashSet::new();
+            boxes.retain(|rect| listed.insert([rect.x, rect.y, rect.width, rect.height]));
+        }
         Ok(annotations)
     })
 }
 
-/// The images in a folder and its subfolders, sorted by name, or those in a text file with one path a line.
+/// The images in a folder and its subfolders, sorted by name, or those in a text file with one path a line. An
+/// image is a list of itself.
 ///
 /// In a list, blank lines and lines that start with `#` are skipped. A path may hold spaces and backslashes and be
 /// quoted. It is looked for beside the list and then in the working directory; one that is in neither is an error.
 pub fn list_images(path: impl AsRef<Path>) -> Result<Vec<PathBuf>, Error> {
     let path = path.as_ref();
+    if path.is_file() && is_image_name(path) {
+        return Ok(vec![path.to_owned()]);
+    }
     if !path.is_dir() {
         return Error::in_file(path, || {
             lines(&text::read(path)?).map(|(line, name)| locate(name, line, path)).collect()
         });
     }
-    let (mut images, mut folders) = (Vec::new(), vec![path.to_owned()]);
-    while let Some(folder) = folders.pop() {
-        Error::in_file(&folder, || {
-            for entry in folder.read_dir()? {
-                let entry = entry?;
-                // Hidden files include the `._photo.jpg` companions that macOS leaves behind.
-                if entry.file_name().as_encoded_bytes().starts_with(b".") {
-                    continue;
+    // Hidden files include the `._photo.jpg` companions that macOS leaves behind.
+    let is_shown = |entry: &DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
+    let mut images = Vec::new();
+    for entry in WalkDir::new(path).follow_links(true).into_iter().filter_entry(is_shown) {
+        match entry {
+            Ok(entry) if entry.file_type().is_dir() => {}
+            Ok(entry) => images.push(entry.into_path()),
+            // A link back to a parent leads to nothing new, and a broken link fails when it is opened.
+            Err(error) if error.loop_ancestor().is_some() => {}
+            Err(error) => match error.path().filter(|path| path.is_symlink() && !path.exists()) {
+                Some(link) => images.push(link.to_owned()),
+                None => {
+                    return Error::in_file(error.path().map_or(path.to_owned(), Path::to_owned).as_path(), || {
+                        Err(Error::Io(error.into()))
+                    });
                 }
-                if entry.file_type()?.is_dir() {
-                    folders.push(entry.path());
-                } else if is_image_name(&entry.path()) {
-                    images.push(entry.path());
-                }
-            }
-            Ok(())
-        })?;
+            },
+        }
     }
+    images.retain(|image| is_image_name(image));
     images.sort();
     Ok(images)
 }

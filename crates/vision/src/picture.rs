@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
+use image::error::UnsupportedErrorKind;
 use image::metadata::Orientation;
 use image::{DynamicImage, GrayImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits, Rgb};
 
@@ -13,7 +14,7 @@ impl From<ImageError> for Error {
     fn from(error: ImageError) -> Self {
         match error {
             ImageError::IoError(error) => Self::Io(error),
-            ImageError::Unsupported(error) => {
+            ImageError::Unsupported(error) if matches!(error.kind(), UnsupportedErrorKind::Format(_)) => {
                 Self::Image(format!("{error} (PNG, JPEG, PGM, BMP and TIFF are read)").into())
             }
             error => Self::Image(error.into()),

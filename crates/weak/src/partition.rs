@@ -49,13 +49,13 @@ impl Partition {
         self.sizes[leaf]
     }
 
-    /// Moves the samples of `leaf` whose value goes right to a new leaf, and returns that leaf.
+    /// Moves the samples of `leaf` whose value goes right to a new leaf.
     pub(crate) fn split<T: Copy + Sync>(
         &mut self,
         leaf: usize,
         values: &[T],
         goes_right: impl Fn(T) -> bool + Sync + Copy,
-    ) -> usize {
+    ) {
         let new_leaf = self.sizes.len();
         let (from, step) = (leaf as u16, 2 * (new_leaf - leaf) as u16);
         let chunks = self.cells.par_chunks_mut(CHUNK).zip(values.par_chunks(CHUNK));
@@ -64,7 +64,20 @@ impl Partition {
             .reduce(|| [0; 2], |a, b| [a[0] + b[0], a[1] + b[1]]);
         self.sizes[leaf] = [0, 1].map(|class| self.sizes[leaf][class] - moved[class]);
         self.sizes.push(moved);
-        new_leaf
+    }
+
+    /// Sends each sample of leaf 0 down a tree of `leaves` leaves. `step` takes a sample from a node to the next, and
+    /// leaf n is the node `leaves - 1 + n`, from which it goes nowhere.
+    pub(crate) fn route(&mut self, leaves: usize, levels: usize, step: impl Fn(usize, u16) -> u16 + Sync) {
+        self.cells.par_chunks_mut(256).enumerate().with_min_len(CHUNK / 256).for_each(|(block, cells)| {
+            let mut nodes = [0; 256];
+            for _ in 0..levels {
+                (256 * block..).zip(&mut nodes[..cells.len()]).for_each(|(sample, node)| *node = step(sample, *node));
+            }
+            cells.iter_mut().zip(nodes).for_each(|(cell, node)| *cell += 2 * (node + 1 - leaves as u16));
+        });
+        self.sizes = vec![[0; 2]; leaves];
+        self.cells.iter().for_each(|&cell| self.sizes.as_flattened_mut()[usize::from(cell)] += 1);
     }
 
     /// The weight of each class in each leaf.

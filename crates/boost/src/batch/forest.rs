@@ -7,15 +7,17 @@ use skewboost_data::{Table, column_slice};
 use skewboost_weak::{Child, Test, Tree};
 
 use super::kernel::{self, MOST_LEVELS, Question, Run, STRIP_ROWS, Strip};
+use super::walk::Walk;
 use super::{UNIT, rounded};
 
 /// Rows are copied a block at a time, of about this many values.
 const BLOCK_VALUES: usize = 1 << 14;
 
-/// Trees filled out to complete ones.
+/// Shallow trees filled out to complete ones, and the others as they are.
 pub(super) struct Forest {
     /// The runs of each depth, from 1.
     runs: [Vec<Run>; MOST_LEVELS],
+    walks: Vec<Walk>,
     /// The columns that are read, and each column's place among them.
     columns: Vec<usize>,
     places: Vec<Option<u32>>,
@@ -23,18 +25,23 @@ pub(super) struct Forest {
 
 impl Forest {
     pub(super) fn new(width: usize) -> Self {
-        Self { runs: Default::default(), columns: Vec::new(), places: vec![None; width] }
+        Self { runs: Default::default(), walks: Vec::new(), columns: Vec::new(), places: vec![None; width] }
     }
 
-    /// Takes the tree in, unless it is one for which the kernel is slower than a walk, or not made.
+    /// Takes the tree in, if it is made of cuts.
     pub(super) fn try_add(&mut self, tree: &Tree, coefficient: f64) -> bool {
         let units = |vote: f32| rounded(coefficient * f64::from(vote)) / UNIT;
         let reach = tree.votes().iter().map(|&vote| units(vote).abs()).fold(0.0, f64::max);
         let is_cut = |test| matches!(test, Test::Below { threshold, .. } if !threshold.is_nan());
         let readable = tree.nodes().iter().all(|node| is_cut(node.test) && node.feature.0 < self.places.len());
         let levels = levels(tree);
-        if !readable || !(1..=MOST_LEVELS).contains(&levels) || reach > f64::from(i32::MAX) {
+        if !readable || levels == 0 {
             return false;
+        }
+        if levels > MOST_LEVELS || reach > f64::from(i32::MAX) {
+            let questions = (0..tree.nodes().len() as u32).map(|node| self.question(tree, Child::Node(node))).collect();
+            self.walks.push(Walk::new(tree, levels, questions, tree.votes().iter().map(|&vote| units(vote) * UNIT)));
+            return true;
         }
         let mut level = vec![Child::Node(0)];
         let mut questions = Vec::new();
@@ -67,6 +74,7 @@ impl Forest {
             return;
         }
         let table = table.view();
+        // A power of two, so that a mask can pick an input.
         let inputs = (2 * self.columns.len()).next_power_of_two();
         let strips = (BLOCK_VALUES / STRIP_ROWS / self.columns.len()).clamp(1, 16);
         let block_rows = strips * STRIP_ROWS;
@@ -81,8 +89,13 @@ impl Forest {
                         has_missing |= values[2 * place].load(strip);
                     }
                 }
-                for (values, sums) in values.chunks_exact_mut(inputs).zip(sums.chunks_mut(STRIP_ROWS)) {
-                    kernel::add_votes(simd, &self.runs, values, has_missing, sums);
+                let mask = kernel::complete_inputs(values, inputs, has_missing);
+                for (values, sums) in values.chunks_exact(inputs).zip(sums.chunks_mut(STRIP_ROWS)) {
+                    kernel::add_votes(simd, &self.runs, values, mask, sums);
+                }
+                for walk in &self.walks {
+                    let strips = values.chunks_exact(inputs).zip(sums.chunks_mut(STRIP_ROWS));
+                    strips.for_each(|(values, sums)| walk.add_votes(values, mask, sums));
                 }
             });
         });

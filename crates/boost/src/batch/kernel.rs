@@ -7,7 +7,7 @@ use fearless_simd::{f32x8, i32x8, mask32x8, prelude::*};
 use super::UNIT;
 
 /// A deeper tree is quicker to walk row by row than to evaluate whole.
-pub(super) const MOST_LEVELS: usize = 7;
+pub(super) const MOST_LEVELS: usize = 6;
 
 const VECTORS: usize = 4;
 pub(super) const STRIP_ROWS: usize = 8 * VECTORS;
@@ -15,7 +15,7 @@ pub(super) const STRIP_ROWS: usize = 8 * VECTORS;
 /// One column's values on a strip of rows.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
-pub(super) struct Strip([f32; STRIP_ROWS]);
+pub(super) struct Strip(pub(super) [f32; STRIP_ROWS]);
 
 impl Strip {
     /// Copies the values in, and tells whether any is missing.
@@ -56,22 +56,29 @@ impl Run {
     }
 }
 
-/// Adds every run to the sums of one strip, whose even inputs are loaded. The inputs are a power of two in number.
+/// Fills in the odd inputs if any value is missing, and returns the mask that takes a question to its input: without
+/// missing values a column's two inputs are the same, and only the first is loaded.
 #[inline(always)]
-pub(super) fn add_votes<S: Simd>(
-    simd: S,
-    runs: &[Vec<Run>; MOST_LEVELS],
-    inputs: &mut [Strip],
-    has_missing: bool,
-    sums: &mut [f64],
-) {
+pub(super) fn complete_inputs(inputs: &mut [Strip], inputs_per_strip: usize, has_missing: bool) -> usize {
     if has_missing {
         for [plain, raised] in inputs.as_chunks_mut().0 {
             raised.0 = plain.0.map(|value| if value.is_nan() { f32::INFINITY } else { value });
         }
     }
-    let input_mask = inputs.len() - if has_missing { 1 } else { 2 };
-    let rows = Rows { simd, inputs: &inputs[..input_mask + 1], input_mask };
+    inputs_per_strip - if has_missing { 1 } else { 2 }
+}
+
+/// Adds every run to the sums of one strip.
+#[inline(always)]
+pub(super) fn add_votes<S: Simd>(
+    simd: S,
+    runs: &[Vec<Run>; MOST_LEVELS],
+    inputs: &[Strip],
+    input_mask: usize,
+    sums: &mut [f64],
+) {
+    let Some(inputs) = inputs.get(..=input_mask) else { return };
+    let rows = Rows { simd, inputs, input_mask };
     type Three = Above<Above<Last>>;
     rows.add::<Last>(&runs[0], sums);
     rows.add::<Above<Last>>(&runs[1], sums);
@@ -79,7 +86,6 @@ pub(super) fn add_votes<S: Simd>(
     rows.add::<Above<Three>>(&runs[3], sums);
     rows.add::<Above<Above<Three>>>(&runs[4], sums);
     rows.add::<Above<Above<Above<Three>>>>(&runs[5], sums);
-    rows.add::<Above<Above<Above<Above<Three>>>>>(&runs[6], sums);
 }
 
 type Values<S> = [i32x8<S>; VECTORS];
@@ -88,8 +94,6 @@ type Values<S> = [i32x8<S>; VECTORS];
 struct Rows<'a, S> {
     simd: S,
     inputs: &'a [Strip],
-    /// Without missing values a column's two inputs are the same, and only the first is loaded.
-    /// The mask also spares each question a bounds check.
     input_mask: usize,
 }
 
@@ -114,7 +118,9 @@ impl<S: Simd> Rows<'_, S> {
 
     #[inline(always)]
     fn ask(self, question: Question) -> [mask32x8<S>; VECTORS] {
-        let values = &self.inputs[question.input as usize & self.input_mask].0;
+        #[expect(unsafe_code, reason = "the bounds checks were a seventh of the kernel's instructions")]
+        // SAFETY: the index is at most the mask, and `add_votes` made `inputs` one longer than that.
+        let values = &unsafe { self.inputs.get_unchecked(question.input as usize & self.input_mask) }.0;
         let threshold = f32x8::splat(self.simd, question.threshold);
         [
             threshold.simd_le(f32x8::from_slice(self.simd, &values[..8])),

@@ -5,6 +5,7 @@
 
 mod forest;
 mod kernel;
+mod walk;
 
 use skewboost_data::{Samples, Table};
 use skewboost_weak::Classifier;

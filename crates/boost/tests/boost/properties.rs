@@ -5,8 +5,8 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
-use skewboost_boost::{Balancing, Booster, Criterion, Method, Stump, Trees};
-use skewboost_data::{Dataset, synthetic};
+use skewboost_boost::{Balancing, Booster, Criterion, Method, Settings, Stump, Trainer, Trees};
+use skewboost_data::{Dataset, Samples, synthetic};
 
 use crate::{BALANCINGS, assert_close, exact};
 
@@ -147,4 +147,19 @@ fn choosing_splits_on_a_draw_costs_no_accuracy() {
         rates.frr + rates.far
     };
     assert!(cost(Booster::new(Stump)) <= 1.02 * cost(Booster::new(Stump).method(Method::Discrete)));
+}
+
+#[test]
+fn the_trainer_knows_each_samples_vote_in_trees_grown_on_a_draw() {
+    let data = messy(40_000, 4, 5);
+    for depth in [2, 9] {
+        let (trees, mut scores) = (Trees::depth(depth), vec![0.0; data.len()]);
+        let mut trainer = Trainer::new(&trees, data.features(), data.targets(), &Settings::default()).unwrap();
+        for _ in 0..3 {
+            trainer.step().unwrap();
+            trainer.add_last_votes(&mut scores);
+        }
+        let model = trainer.finish().unwrap();
+        assert_eq!(scores, data.features().measure(|_, row| model.score(row)));
+    }
 }

@@ -44,6 +44,9 @@ pub(crate) struct Detect {
     draw: Option<PathBuf>,
 }
 
+/// What `--draw` names its pictures by. A search of a folder leaves them out.
+const DRAWING_SUFFIX: &str = ".boxes.png";
+
 /// An image to search, and where its drawing goes.
 struct Task {
     image: PathBuf,
@@ -132,7 +135,8 @@ impl Detect {
     fn tasks(&self) -> Result<Vec<Task>> {
         let mut images = Vec::new();
         for path in &self.images {
-            let found = if path.is_dir() { list_images(path)? } else { vec![path.clone()] };
+            let mut found = if path.is_dir() { list_images(path)? } else { vec![path.clone()] };
+            found.retain(|image| image == path || !image.to_string_lossy().ends_with(DRAWING_SUFFIX));
             ensure!(!found.is_empty(), "{} holds no PNG, JPEG, PGM, BMP or TIFF files", path.display());
             images.extend(found);
         }
@@ -148,7 +152,7 @@ impl Detect {
             while !taken.insert(name.to_lowercase()) {
                 name = format!("{name}-{}", place + 1);
             }
-            Task { image, drawing: Some(folder.join(name + ".boxes.png")) }
+            Task { image, drawing: Some(folder.join(name + DRAWING_SUFFIX)) }
         };
         Ok(images.into_iter().enumerate().map(task).collect())
     }

@@ -127,8 +127,12 @@ impl Eval {
             (self.plot.map(Output::create).transpose()?, self.labelled.map(Output::create).transpose()?);
 
         let mut found = Vec::new();
-        let search =
-            |annotation: &Annotation| GreyImage::open(&annotation.image).map(|grey| detector.detect(grey.view()));
+        let search = |Annotation { image, boxes }: &Annotation| {
+            let grey = GreyImage::open(image)?;
+            let outside = boxes.iter().find(|rect| rect.overlap(rect.clipped(grey.size())) == 0.0);
+            ensure!(outside.is_none(), "{} is {}, so a box lies wholly outside it", image.display(), grey.size());
+            Ok(detector.detect(grey.view()))
+        };
         each_image(&annotations, search, |_, detections| {
             found.push(detections?);
             Ok(())

@@ -157,3 +157,23 @@ fn eval_agrees_with_the_independent_scorer() {
         );
     }
 }
+
+#[test]
+#[cfg(unix)]
+fn a_folder_search_follows_links_and_leaves_out_drawings() {
+    let folder = photos();
+    let rows = folder.stdout("detect spot.xml photos --draw photos/boxes").lines().count();
+    folder.write("elsewhere/b.pgm", scene(&[(30, 40, 12)]));
+    std::os::unix::fs::symlink("../elsewhere", folder.path("photos/linked")).unwrap();
+    std::os::unix::fs::symlink("..", folder.path("photos/more/loop")).unwrap();
+    assert_eq!(folder.stdout("detect spot.xml photos").lines().count(), rows + 1);
+}
+
+#[test]
+fn eval_counts_a_repeated_box_once_and_refuses_one_outside_its_image() {
+    let folder = photos();
+    folder.write("twice.info", "photos/a.pgm 1 18 28 36 36\n".repeat(2));
+    assert_eq!(folder.json("cascade eval spot.xml twice.info")["objects"], 1);
+    folder.write("outside.info", "photos/a.pgm 1 400 28 36 36");
+    assert!(folder.error("cascade eval spot.xml outside.info").contains("outside"));
+}

@@ -1,19 +1,25 @@
 //! Growing one tree, depth first.
 
+use std::borrow::Cow;
+
 use rayon::prelude::*;
 
 use super::histogram::Histogram;
 use super::pool::{Draw, Group};
+use super::rule::{Cut, Rule};
 use super::scan::{Candidate, Loss, TIE, best_set, best_split};
 use super::{ByteFeatures, Coding, Shape, Store};
 use crate::error::check_length;
 use crate::partition::Member;
-use crate::{ByteSet, Child, Error, Fit, Node, Partition, Round, Test, Tree, Votes};
+use crate::{Child, Error, Fit, Node, Partition, Round, Test, Tree, Votes};
 
 /// Groups are handed to another thread only in batches of about this many samples and bins.
 const WORK_PER_TASK: usize = 8_000;
 
 const HANDFUL: usize = 64;
+
+/// Splitting passes over all samples once for each node. In a deeper tree it is quicker to route each sample at the end.
+const MOST_LEVELS_TO_SPLIT: usize = 6;
 
 pub(super) struct Grower<'a, B: ByteFeatures> {
     source: &'a B,
@@ -24,6 +30,8 @@ pub(super) struct Grower<'a, B: ByteFeatures> {
     all: Partition,
     drawn: Option<(&'a Draw, Partition)>,
     nodes: Vec<Node<B::Feature>>,
+    /// Each node's codes and cut, if `all` is not split as the tree grows.
+    routes: Vec<(Cow<'a, [u8]>, Cut)>,
 }
 
 /// A leaf that may still be split.
@@ -33,13 +41,6 @@ struct Bud {
     histograms: Vec<Histogram>,
     /// The best split, and its group.
     best: Option<(usize, Candidate)>,
-}
-
-/// A split in terms of codes.
-#[derive(Clone, Copy)]
-enum Rule {
-    Cut { code: u8, missing_left: bool },
-    Set(ByteSet),
 }
 
 impl<'a, B: ByteFeatures> Grower<'a, B> {
@@ -52,13 +53,24 @@ impl<'a, B: ByteFeatures> Grower<'a, B> {
         store: &'a mut Store,
     ) -> Self {
         let drawn = draw.map(|draw| (draw, Partition::new(&draw.labels(round))));
-        Self { source, groups, shape, round, store, all: Partition::new(round.labels), drawn, nodes: Vec::new() }
+        Self {
+            source,
+            groups,
+            shape,
+            round,
+            store,
+            all: Partition::new(round.labels),
+            drawn,
+            nodes: Vec::new(),
+            routes: Vec::new(),
+        }
     }
 
     /// With `factors`, the root's histograms come from the last tree's leaves.
     pub(super) fn grow(mut self, factors: Option<&[[f64; 2]]>) -> Result<Fit<Tree<B::Feature>>, Error> {
         let root = self.root(factors);
         self.branch(root)?;
+        self.route_all();
         let leaf_weights = self.all.tally(self.round.weights);
         let vote = |&[negative, positive]: &[f64; 2]| match self.shape.votes {
             Votes::Discrete if positive >= negative => 1.0,
@@ -105,26 +117,50 @@ impl<'a, B: ByteFeatures> Grower<'a, B> {
         let codes = self.source.codes(feature);
         check_length("codes", codes.len(), self.round.labels.len())?;
         let rule = match B::CODING {
-            Coding::Ordered => cut(histogram, candidate, self.source.largest_code(feature)),
+            Coding::Ordered => Rule::Cut(Cut::new(histogram, candidate, self.source.largest_code(feature))),
             // A set has 256 degrees of freedom, too many to settle on a draw.
             Coding::Unordered => Rule::Set(best_set(self.weights_by_code(bud.leaf, &codes).into_iter(), loss)),
         };
-        let right_leaf = rule.split(&mut self.all, bud.leaf, &codes, |code| code);
+        if let Rule::Cut(cut) = rule
+            && self.drawn.is_some()
+            && self.shape.depth > MOST_LEVELS_TO_SPLIT
+        {
+            self.routes.push((codes, cut));
+        } else {
+            rule.split(&mut self.all, bud.leaf, &codes, |code| code);
+        }
         if let Some((_, drawn)) = &mut self.drawn {
             let shift = 8 * candidate.lane;
             rule.split(drawn, bud.leaf, &group.codes, move |codes| (u64::from_le_bytes(codes) >> shift) as u8);
         }
         let test = match rule {
-            Rule::Cut { code, missing_left } => {
+            Rule::Cut(Cut { code, missing_left }) => {
                 Test::Below { threshold: self.source.threshold(feature, code), missing_left }
             }
             Rule::Set(set) => Test::In(set),
         };
         let index = self.nodes.len();
         self.nodes.push(Node { feature: feature.clone(), test, children: [Child::Leaf(0); 2] });
-        let [left, right] = self.children(bud, right_leaf);
+        let [left, right] = self.children(bud, index + 1);
         self.nodes[index].children = [self.branch(left)?, self.branch(right)?];
         Ok(Child::Node(index as u32))
+    }
+
+    fn route_all(&mut self) {
+        let Some((any_codes, _)) = self.routes.first() else { return };
+        let nodes = self.nodes.len() as u16;
+        let index = |child| match child {
+            Child::Node(node) => node as u16,
+            Child::Leaf(leaf) => nodes + leaf as u16,
+        };
+        let inner =
+            self.routes.iter().zip(&self.nodes).map(|((codes, cut), node)| (&**codes, *cut, node.children.map(index)));
+        let steps: Vec<_> =
+            inner.chain((nodes..=2 * nodes).map(|leaf| (&**any_codes, Cut::default(), [leaf; 2]))).collect();
+        self.all.route(self.nodes.len() + 1, self.shape.depth, |sample, node| {
+            let (codes, cut, sides) = &steps[usize::from(node)];
+            sides[usize::from(cut.goes_right(codes[sample]))]
+        });
     }
 
     /// The two sides of a bud whose samples have just been split.
@@ -206,34 +242,6 @@ impl<'a, B: ByteFeatures> Grower<'a, B> {
         let bins = self.groups.get(self.groups.len() / 2).map_or(1, |group| group.bins);
         WORK_PER_TASK.div_ceil(visits + (passes + 1) * bins)
     }
-}
-
-impl Rule {
-    fn split<T: Copy + Sync>(
-        self,
-        partition: &mut Partition,
-        leaf: usize,
-        values: &[T],
-        code_of: impl Fn(T) -> u8 + Sync + Copy,
-    ) -> usize {
-        match self {
-            Self::Cut { code, missing_left } => {
-                // Subtracting 1 wraps the missing code round to the top.
-                let shift = u8::from(!missing_left);
-                let first_right = code.wrapping_sub(shift);
-                partition.split(leaf, values, move |value| code_of(value).wrapping_sub(shift) >= first_right)
-            }
-            Self::Set(set) => partition.split(leaf, values, move |value| !set.contains(code_of(value))),
-        }
-    }
-}
-
-/// Where no sample was missing, missing values will follow the heavier side.
-fn cut(histogram: &Histogram, candidate: Candidate, largest_code: u8) -> Rule {
-    let code = candidate.code.min(largest_code).max(2);
-    let weight = |from: usize, to: usize| histogram.lane(candidate.lane).take(to).skip(from).flatten().sum::<f64>();
-    let left_is_heavier = || weight(1, code.into()) + TIE >= weight(code.into(), 256);
-    Rule::Cut { code, missing_left: if weight(0, 1) > TIE { candidate.missing_left } else { left_is_heavier() } }
 }
 
 fn best_of(splits: impl IntoIterator<Item = Option<Candidate>>) -> Option<(usize, Candidate)> {

@@ -8,6 +8,7 @@ mod features;
 mod grow;
 mod histogram;
 mod pool;
+mod rule;
 mod scan;
 
 use rand::SeedableRng;
