@@ -93,7 +93,16 @@ class Figures:
             ranked = []
             for fitted, applied in (halves, halves[::-1]):
                 (scratch / "fit.csv").write_text("\n".join([header, *fitted]))
-                run(SKEWBOOST, "threshold", "fit", scratch / "fit.csv", "--confidence", confidence, "-o", scratch / "rule")
+                run(
+                    SKEWBOOST,
+                    "threshold",
+                    "fit",
+                    scratch / "fit.csv",
+                    "--confidence",
+                    confidence,
+                    "-o",
+                    scratch / "rule",
+                )
                 images = sorted({row.split(",")[0] for row in applied})
                 found = run(SKEWBOOST, "detect", model, *images, "--all", "--threshold", scratch / "rule")
                 ranked += [",".join([*row[:5], row[-1]]) for row in csv.reader(io.StringIO(found))]

@@ -37,7 +37,9 @@ class TestSet:
     def ours(self, data: Path, model: Path, *options: object) -> Scores:
         """The figures of `skewboost detect`."""
         sizes = ["--min-size", "{}x{}".format(*self.min_size), "--max-size", "{}x{}".format(*self.max_size)]
-        found = run(SKEWBOOST, "detect", model, *self.images(data), "--scale-factor", self.scale_factor, *sizes, *options)
+        found = run(
+            SKEWBOOST, "detect", model, *self.images(data), "--scale-factor", self.scale_factor, *sizes, *options
+        )
         model.with_suffix(".csv").write_text(found)
         return self.score(data, model.with_suffix(".csv"))
 

@@ -1,14 +1,12 @@
 //! The vector kernels against plain loops over pixels.
 
-use fearless_simd::dispatch;
 use skewboost_boost::Outcome;
 use skewboost_weak::Feature;
 
 use super::*;
-use crate::integral::Integrals;
-use crate::patches::Patches;
 use crate::resize::{Resizer, Scaled};
 use crate::scan::{Hit, Scan, Scanner, Scratch, Step};
+use crate::train::patches::Patches;
 use crate::{Defaults, Detector, Grey, Grouping};
 
 struct Window<'a> {
@@ -134,17 +132,16 @@ fn an_empty_model_passes_every_window() {
 
 fn check_patches<F: Family + for<'a> Feature<Window<'a>>>() {
     let (rng, size) = (&mut Random::seed_from_u64(3), Size::new(31, 16));
-    let images = [(); 8].map(|()| noise(size, rng));
-    let (mut patches, mut scratch) = (Patches::new(size), Integrals::default());
-    images.iter().enumerate().for_each(|(lane, image)| patches.set(lane, image.view(), Level::new(), &mut scratch));
+    let images = [(); 70].map(|()| noise(size, rng));
+    let patches = Patches::new::<F>(size, &images.each_ref().map(|image| image.pixels().into()));
+    // Every bit of a value counts towards its byte.
+    let digest = |value: f32| (value + 0.0).to_le_bytes().into_iter().fold(0, u8::wrapping_add);
     for feature in (0..200).map(|_| F::random(size, rng)) {
         assert!(feature.fits(size));
-        let placed = feature.place(&Patches::layout(size));
-        let values = dispatch!(Level::new(), simd => *F::measure(&placed, &patches.lanes(simd))[0]);
-        assert_eq!(
-            values,
-            images.each_ref().map(|image| feature.value(&Window { image: image.view(), x: 0, y: 0, size }))
-        );
+        let mut codes = [0; 70];
+        patches.code(&feature, 0, &mut codes, digest);
+        let plain = images.each_ref().map(|image| feature.value(&Window { image: image.view(), x: 0, y: 0, size }));
+        assert_eq!(codes, plain.map(digest));
     }
 }
 

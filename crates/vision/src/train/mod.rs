@@ -30,7 +30,7 @@ mod files;
 mod learner;
 mod mine;
 mod object;
-mod patches;
+pub(crate) mod patches;
 mod set;
 mod settings;
 pub mod synthetic;

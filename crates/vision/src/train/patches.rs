@@ -12,7 +12,7 @@ use crate::lanes::{LANES, Lanes};
 use crate::{Grey, Size};
 
 /// The pixels of one window, row by row.
-pub(super) type Patch = Arc<[u8]>;
+pub(crate) type Patch = Arc<[u8]>;
 
 /// Windows in a block. One corner of them all is then a few whole cache lines.
 const BLOCK: usize = 64;
@@ -23,7 +23,7 @@ pub(super) fn bytes_per_sample(window: Size) -> usize {
 }
 
 /// The upright sums and the norms of some windows.
-pub(super) struct Patches {
+pub(crate) struct Patches {
     layout: Layout,
     level: Level,
     blocks: Vec<Block>,
@@ -37,7 +37,7 @@ struct Block {
 }
 
 impl Patches {
-    pub(super) fn new<F: Family>(window: Size, patches: &[Patch]) -> Self {
+    pub(crate) fn new<F: Family>(window: Size, patches: &[Patch]) -> Self {
         let level = Level::new();
         let block = |(pixels, integrals): &mut (Vec<_>, Integrals), patches: &[Patch]| {
             interleave(window, patches, pixels);
@@ -49,7 +49,7 @@ impl Patches {
     }
 
     /// Writes a byte for each window from `first` on, which is a multiple of 64: `code` of the feature's value.
-    pub(super) fn code<F: Family>(&self, feature: &F, first: usize, out: &mut [u8], code: impl Fn(f32) -> u8) {
+    pub(crate) fn code<F: Family>(&self, feature: &F, first: usize, out: &mut [u8], code: impl Fn(f32) -> u8) {
         let (placed, reach) = (feature.place(&self.layout), self.layout.reach());
         dispatch!(self.level, simd => for (block, out) in self.blocks[first / BLOCK..].iter().zip(out.chunks_mut(BLOCK)) {
             let (mut starts, mut norms) = ([0; BLOCK / LANES], [f32x8::splat(simd, 1.0); _]);
