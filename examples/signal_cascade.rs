@@ -18,7 +18,7 @@ fn stretch(number: u64, has_pulse: bool) -> Vec<f32> {
     let mut readings: Vec<f32> = rng.sample_iter(StandardNormal).take(READINGS).collect();
     readings[rng.random_range(0..READINGS)] += rng.random_range(-6.0..6.0);
     if has_pulse {
-        let (height, centre) = (rng.random_range(3.5..6.0), rng.random_range(23.0..25.0));
+        let (height, centre) = (rng.random_range(2.5..5.0), rng.random_range(23.0..25.0));
         for (time, reading) in readings.iter_mut().enumerate() {
             let offset = (time as f32 - centre) / 6.0;
             *reading -= height * offset * (-offset * offset / 2.0).exp();

@@ -86,7 +86,7 @@ fn mistakes_are_reported_before_any_picture_is_read() {
     let train = |more: &str, code| complaint(skewboost(folder.path(), &format!("{TRAIN} {more}")), code);
     assert!(train("-o nowhere/a.model", 1).contains("nowhere"));
     assert!(train("--far 5 -o a.model", 1).contains("not 5"));
-    assert!(train("--lambda 0 -o a.model", 1).contains('λ'));
+    assert!(train("--lambda 0 -o a.model", 1).contains("lambda"));
     assert!(train("--window 2000x2000 -o a.model", 1).contains("2000x2000"));
     assert!(train("--time 0 -o a.model", 2).contains("seconds"));
     assert!(train("--features hog -o a.model", 2).contains("haar"));

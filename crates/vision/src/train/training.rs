@@ -9,7 +9,7 @@ use skewboost_weak::{Sampling, Tree};
 
 use super::backgrounds::Background;
 use super::calibrate::FalseAlarms;
-use super::learner::{Feature, Learner, of_family};
+use super::learner::{Draft, Feature, Learner, of_family};
 use super::mine::{Miner, scanner};
 use super::patches::Patch;
 use super::{Error, Features, Settings, StageReport, StopReason, TrainingSet, augment};
@@ -25,7 +25,13 @@ const FIRST_STAGES: usize = 7;
 
 /// Without a stated goal, at most this share of the background windows passes. It is lenient, so that an object
 /// collects many windows; the default cut then hides the weak groups.
-const USUAL_FAR: f64 = 3e-5;
+const USUAL_FAR: f64 = 5e-5;
+
+/// Once so few windows are left, further exits save no time worth having, and can only lose objects.
+const FAR_OF_LAST_EXIT: f64 = 2.5e-4;
+
+/// How far the last threshold may fall below that of training, on its way to [`USUAL_FAR`].
+const LENIENCY: f64 = 1.0;
 
 /// The default cut lets through one false detection in this many windows, which is about 2.5 megapixels.
 const WINDOWS_PER_FALSE_DETECTION: f64 = 5e6;
@@ -148,16 +154,19 @@ impl<'a> Training<'a> {
         while self.step()?.is_some() {}
         let (Settings { features, frr, far, .. }, window) = (self.settings, self.learner.window);
         let trained = self.inner.finish(&self.learner, &self.miner)?;
-        let alarms =
-            FalseAlarms::find(&*scanner(features, window, &trained.model)?, window, &self.held_out, self.deadline);
+        let leniency = if (frr, far) == (None, None) { LENIENCY } else { 0.0 };
+        let model = if leniency > 0.0 { without_late_exits(&trained)? } else { trained.model.clone() };
+        let bias = model.bias() + leniency;
+        let model = model.with_bias(bias).map_err(crate::Error::from)?;
+
+        let alarms = FalseAlarms::find(&*scanner(features, window, &model)?, window, &self.held_out, self.deadline);
         let rise = match (frr, far) {
             (_, Some(far)) if trained.stop != StopReason::GoalMet => alarms.rise_for(far),
             (None, None) => alarms.rise_for(USUAL_FAR),
             _ => 0.0,
         };
-        let rates = ErrorRates { frr: trained.frr_at(rise), far: alarms.far(rise) };
-        let bias = trained.model.bias() - rise;
-        let model = trained.model.with_bias(bias).map_err(crate::Error::from)?;
+        let rates = ErrorRates { frr: trained.frr_at(rise - leniency), far: alarms.far(rise) };
+        let model = model.with_bias(bias - rise).map_err(crate::Error::from)?;
         let classifiers = match features {
             Features::Haar => Classifiers::Haar(of_family(&model)),
             Features::Lbp => Classifiers::Lbp(of_family(&model)),
@@ -169,4 +178,12 @@ impl<'a> Training<'a> {
         let cascade = Cascade::new(window, classifiers, Quirks::None)?.with_defaults(defaults)?;
         Ok(Trained { cascade, rates, stages: trained.stages, stop: trained.stop })
     }
+}
+
+/// The model with its last stages joined into one, which ends in no exit but its bias.
+fn without_late_exits(trained: &cascade::Trained<Tree<Feature>>) -> Result<Draft, crate::Error> {
+    let (model, stages) = (&trained.model, &trained.stages);
+    let early = stages.iter().take_while(|stage| stage.rates.far > FAR_OF_LAST_EXIT).count() + 1;
+    let exits = model.exits()[..early.min(stages.len().saturating_sub(1))].to_vec();
+    Ok(Draft::new(model.terms().to_vec(), exits, model.bias())?)
 }
