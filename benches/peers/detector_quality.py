@@ -112,7 +112,7 @@ class Figures:
 
     def jobs(self) -> dict[str, Callable[[int], Scores]]:
         def balanced(balancing: str, weight: int) -> Callable[[int], Scores]:
-            options = ["--effort", 0.2, "--balancing", balancing, "--lambda", weight]
+            options = ["--effort", 0.1, "--balancing", balancing, "--lambda", weight]
             return lambda seed: self.ranking(f"{balancing}-{weight}", seed, *options)
 
         balancings = [(name, weight) for name in ("none", "viola-jones", "pham-cham") for weight in (1, 10)]
