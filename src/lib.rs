@@ -69,4 +69,6 @@ mod manual {
     struct Files;
     #[doc = include_str!("../docs/detection.md")]
     struct Detection;
+    #[doc = include_str!("../docs/training-detectors.md")]
+    struct TrainingDetectors;
 }
