@@ -57,9 +57,8 @@ def main() -> None:
 
     tables = {name: make_tables.paths(name, work)[0] for name in ("1M × 5", "10M × 5", "100k × 50", "1M × 50")}
     for small, large in (("1M × 5", "10M × 5"), ("100k × 50", "1M × 50")):
-        print_job(
-            f"`train --folds 0`, {large}", *(("train", tables[n], "--folds", 0, "-o", model) for n in (small, large))
-        )
+        commands = [("train", tables[name], "--folds", 0, "-o", model) for name in (small, large)]
+        print_job(f"`train --folds 0`, {large}", *commands)
     files = [make_tables.as_csv(tables[name]) for name in ("100k × 50", "1M × 50")]
     print_job("`predict`, 1M × 50 CSV", *(("predict", model, file) for file in files))
 
