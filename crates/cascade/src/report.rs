@@ -79,4 +79,12 @@ impl<C> Trained<C> {
     pub fn frr_at(&self, lowest: f64) -> f64 {
         1.0 - passed(&self.positive_scores, lowest) as f64 / self.positive_scores.len() as f64
     }
+
+    /// The highest `lowest` at which [`frr_at`](Self::frr_at) is at most `frr`, or minus infinity if the exits drop more.
+    pub fn score_at_frr(&self, frr: f64) -> f64 {
+        let mut scores = self.positive_scores.clone();
+        let last = scores.len().saturating_sub(1);
+        let rank = ((frr * scores.len() as f64) as usize).min(last);
+        if scores.is_empty() { f64::NEG_INFINITY } else { *scores.select_nth_unstable_by(rank, f64::total_cmp).1 }
+    }
 }

@@ -36,7 +36,7 @@ pub const VERSION: u32 = 1;
 /// The size of the largest model file that is written or read: 1 GiB.
 pub const MAX_MODEL_BYTES: usize = 1 << 30;
 
-/// Writes `value` in the binary form. A file at `path` is replaced whole or left as it was.
+/// Writes `value` in the binary form, unless the name ends in `.json`. A file there is replaced whole or left as it was.
 pub fn save<T: Serialize + ?Sized>(path: impl AsRef<Path>, kind: &str, value: &T) -> Result<()> {
     Output::create(path)?.save(kind, value)
 }
@@ -45,10 +45,14 @@ pub fn save<T: Serialize + ?Sized>(path: impl AsRef<Path>, kind: &str, value: &T
 ///
 /// JSON has no infinities and no NaN, so a type that can hold them must serialise them as something else.
 pub fn save_json<T: Serialize + ?Sized>(path: impl AsRef<Path>, kind: &str, value: &T) -> Result<()> {
-    Output::create(path)?.commit_bytes(&within_limit(json::encode(kind, value)?)?)
+    Output::create(path)?.commit_bytes(&to_json(kind, value)?)
 }
 
-/// The bytes that [`save`] writes.
+fn to_json<T: Serialize + ?Sized>(kind: &str, value: &T) -> Result<Vec<u8>> {
+    within_limit(json::encode(kind, value)?)
+}
+
+/// The binary form.
 pub fn to_bytes<T: Serialize + ?Sized>(kind: &str, value: &T) -> Result<Vec<u8>> {
     within_limit(binary::encode(kind, value)?)
 }

@@ -40,9 +40,10 @@ impl Output {
         self.commit_bytes(&[])
     }
 
-    /// Writes `value` as a model file in the binary form, and commits.
+    /// Writes `value` as a model file and commits: as JSON if the name ends in `.json`, else in the binary form.
     pub fn save<T: Serialize + ?Sized>(self, kind: &str, value: &T) -> Result<()> {
-        self.commit_bytes(&crate::to_bytes(kind, value)?)
+        let is_json = self.path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
+        self.commit_bytes(&if is_json { crate::to_json(kind, value) } else { crate::to_bytes(kind, value) }?)
     }
 
     pub(crate) fn commit_bytes(mut self, last_bytes: &[u8]) -> Result<()> {

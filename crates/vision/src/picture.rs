@@ -5,7 +5,9 @@ use std::path::Path;
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::error::UnsupportedErrorKind;
 use image::metadata::Orientation;
-use image::{DynamicImage, GrayImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits, Rgb};
+use image::{
+    DynamicImage, GrayImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits, Rgb, Rgba, RgbaImage, imageops,
+};
 
 use crate::grey::check_size;
 use crate::{Error, GreyImage, Rect, Size, limits};
@@ -77,6 +79,20 @@ impl GreyImage {
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         decode(path.as_ref()).map(|(image, orientation)| into_grey(image, orientation))
     }
+
+    /// The same, but an object on a transparent ground is laid on white if it is dark, and otherwise on black.
+    pub(crate) fn open_cut_out(path: &Path) -> Result<Self, Error> {
+        let (image, orientation) = decode(path)?;
+        let Some(object) = image.has_alpha().then(|| image.to_rgba8()).filter(|all| all.pixels().any(|it| it[3] == 0))
+        else {
+            return Ok(into_grey(image, orientation));
+        };
+        let brightness: i64 = object.pixels().map(|it| (i64::from(it[1]) - 128) * i64::from(it[3])).sum();
+        let level = if brightness < 0 { 255 } else { 0 };
+        let mut ground = RgbaImage::from_pixel(object.width(), object.height(), Rgba([level, level, level, 255]));
+        imageops::overlay(&mut ground, &object, 0, 0);
+        Ok(into_grey(ground.into(), orientation))
+    }
 }
 
 fn decode(path: &Path) -> Result<(DynamicImage, Orientation), Error> {
@@ -125,4 +141,19 @@ fn into_grey(image: DynamicImage, orientation: Orientation) -> GreyImage {
     grey.apply_orientation(orientation);
     let size = Size::new(grey.width() as usize, grey.height() as usize);
     GreyImage::new(grey.into_bytes(), size).expect("the size was checked on decoding")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_cut_out_stands_out_from_its_ground() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("logo.png");
+        for (ink, ground) in [(0, 255), (255, 0)] {
+            RgbaImage::from_fn(2, 1, |x, _| Rgba([ink, ink, ink, 255 * x as u8])).save(&path).unwrap();
+            assert_eq!(GreyImage::open_cut_out(&path).unwrap().pixels(), [ground, ink]);
+        }
+    }
 }

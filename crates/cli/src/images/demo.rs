@@ -10,7 +10,7 @@ use skewboost::threshold::{AdaptiveThreshold, Criterion, Trials};
 use skewboost::vision::train::{self, TrainingSet, synthetic};
 use skewboost::vision::{Cascade, Detection, Detector, Evaluation, GreyImage, Picture, Rect, Settings, Size};
 
-use super::model::write_whole;
+use crate::outputs::write_whole;
 use crate::{Global, console};
 
 type Scene = (GreyImage, Vec<Rect>);

@@ -7,7 +7,7 @@ use serde::Serialize;
 use skewboost::store::{self, Flaw, Output};
 use skewboost::vision::{Cascade, Grouping, Summary};
 
-pub(super) use crate::outputs::{has_extension, write_whole};
+use crate::outputs::{has_extension, write_whole};
 use crate::{Global, console};
 
 /// Reads a model file, or OpenCV's XML under any name.

@@ -14,7 +14,7 @@ use skewboost::vision::train::{
 };
 use skewboost::vision::{Cascade, Size};
 
-use super::model::{has_extension, write_whole};
+use crate::outputs::{has_extension, write_whole};
 use crate::{Global, console};
 
 /// Train a detector from pictures of an object and pictures without it
@@ -163,8 +163,10 @@ fn report(trained: &Trained, settings: &Settings, path: &Path, time: Duration, g
             "note: more backgrounds, like the scenes that you will search, would mean fewer false detections",
         );
     }
-    if settings.far.is_some() && *stop != StopReason::GoalMet {
+    if settings.frr.is_some_and(|goal| rates.frr > goal) {
         console::note("note: the FRR had to give way to the FAR; a larger --effort may meet both");
+    } else if settings.far.is_some() && rates.far == 0.0 {
+        console::note("note: the backgrounds are too few to show so low a FAR; it takes a few times 1/FAR windows");
     }
     if global.json {
         return console::print_json(&json!({
@@ -174,11 +176,11 @@ fn report(trained: &Trained, settings: &Settings, path: &Path, time: Duration, g
     }
     console::print(format_args!(
         "Trained {weak} weak classifiers in {} stages, in {seconds:.1} s: {stop}.\n\
-         Single windows: FRR {} on the augmented objects, FAR {:.1e} on the backgrounds.\n\
+         Single windows: FRR {} on the augmented objects, {} on the backgrounds.\n\
          Saved {}.",
         stages.len(),
         console::percent(rates.frr),
-        rates.far,
+        if rates.far > 0.0 { format!("FAR {:.1e}", rates.far) } else { "none passed".into() },
         path.display(),
     ))
 }

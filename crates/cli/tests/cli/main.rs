@@ -5,12 +5,12 @@ mod formats;
 mod limits;
 mod scores;
 mod tables;
+mod train_cascade;
 
 use std::fs;
 use std::path::PathBuf;
-use std::process::Output;
+use std::process::{Command, Output};
 
-use assert_cmd::cargo::cargo_bin_cmd;
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -42,8 +42,14 @@ impl Folder {
         String::from_utf8(self.bytes(name)).unwrap()
     }
 
+    fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_skewboost"));
+        command.current_dir(&self.0).args(arguments.split(' '));
+        command
+    }
+
     fn run(&self, arguments: &str, input: &str) -> Output {
-        cargo_bin_cmd!("skewboost").current_dir(&self.0).args(arguments.split(' ')).write_stdin(input).output().unwrap()
+        assert_cmd::Command::from_std(self.command(arguments)).write_stdin(input).output().unwrap()
     }
 
     #[track_caller]

@@ -21,6 +21,8 @@ pub enum Error {
     Effort(f64),
     #[error("the depth of the trees must be from 1 to 4, not {0}")]
     Depth(usize),
+    #[error("the time ran out after stage {stages}, before there was a usable detector; allow more")]
+    OutOfTime { stages: usize },
     #[error("the checkpoint was made with other {0}")]
     Changed(&'static str),
     #[error("it is not a .vec file: {0}")]

@@ -1,5 +1,6 @@
 //! Reads a training set from annotation files, lists, folders and `.vec` files.
 
+use std::collections::HashSet;
 use std::fs::File;
 use std::io::BufReader;
 use std::path::{Path, PathBuf};
@@ -42,17 +43,23 @@ impl TrainingSet {
     pub fn read(sources: &Sources) -> Result<Self, Error> {
         sources.window.map(check_window).transpose()?;
         let lists = sources.backgrounds.iter().map(|path| images_in(path)).collect::<Result<Vec<_>, _>>()?;
-        let backgrounds: Vec<Entry> = lists.into_iter().flatten().map(|image| (image, Some(Vec::new()))).collect();
+        let mut backgrounds: Vec<Entry> = lists.into_iter().flatten().map(|image| (image, Some(Vec::new()))).collect();
         let path = &sources.positives;
-        let mut set =
-            if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("vec")) && !path.is_dir() {
-                Self::from_vec_file(path, sources.window).map_err(in_file(path))?
-            } else {
-                let entries = positives(path)?;
-                let mut set = Self::new(sources.window.map_or_else(|| window_for(&entries), Ok)?)?;
-                set.add_files(&entries, !sources.partly_annotated)?;
-                set
-            };
+        let mut set = if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("vec"))
+            && !path.is_dir()
+        {
+            Self::from_vec_file(path, sources.window).map_err(in_file(path))?
+        } else {
+            let entries = positives(path)?;
+            // The objects' folder may lie inside the backgrounds'.
+            let with_objects = entries.iter().filter(|(_, boxes)| boxes.as_ref().is_none_or(|boxes| !boxes.is_empty()));
+            let with_objects: HashSet<PathBuf> =
+                with_objects.filter_map(|(image, _)| image.canonicalize().ok()).collect();
+            backgrounds.retain(|(image, _)| !image.canonicalize().is_ok_and(|image| with_objects.contains(&image)));
+            let mut set = Self::new(sources.window.map_or_else(|| window_for(&entries), Ok)?)?;
+            set.add_files(&entries, !sources.partly_annotated)?;
+            set
+        };
         if set.objects() == 0 {
             return Err(in_file(path)(Error::NoObjects));
         }
@@ -70,7 +77,7 @@ impl TrainingSet {
     fn add_files(&mut self, mut entries: &[Entry], as_backgrounds: bool) -> Result<(), Error> {
         let (window, threads) = (self.window(), rayon::current_num_threads());
         let load = |(path, boxes): &Entry| {
-            let image = GreyImage::open(path)?;
+            let image = if boxes.is_some() { GreyImage::open(path) } else { GreyImage::open_cut_out(path) }?;
             let boxes = boxes.clone().unwrap_or_else(|| vec![whole(image.size())]);
             let objects = boxes.iter().map(|&rect| Object::cut(image.view(), rect, window));
             let objects = objects.collect::<Result<Vec<_>, _>>().map_err(in_file(path))?;

@@ -30,6 +30,13 @@ const USUAL_FAR: f64 = 5e-5;
 /// Once so few windows are left, further exits save no time worth having, and can only lose objects.
 const FAR_OF_LAST_EXIT: f64 = 2.5e-4;
 
+/// On its way to [`USUAL_FAR`] the last threshold rejects at most this much more of the objects. Without a bound, one
+/// overlooked object among the backgrounds could raise it above them all.
+const MOST_LOST_TO_FAR: f64 = 0.05;
+
+/// A model that passes more of the windows than this is of no use.
+const WORST_FAR: f64 = 0.02;
+
 /// How far the last threshold may fall below that of training, on its way to [`USUAL_FAR`].
 const LENIENCY: f64 = 1.0;
 
@@ -160,20 +167,27 @@ impl<'a> Training<'a> {
         let model = model.with_bias(bias).map_err(crate::Error::from)?;
 
         let alarms = FalseAlarms::find(&*scanner(features, window, &model)?, window, &self.held_out, self.deadline);
+        // The threshold, on the scale of training, that rejects this much more of the objects than training's did.
+        let losing = |more: f64| trained.score_at_frr(trained.frr_at(0.0) + more);
         let rise = match (frr, far) {
             (_, Some(far)) if trained.stop != StopReason::GoalMet => alarms.rise_for(far),
-            (None, None) => alarms.rise_for(USUAL_FAR),
+            (None, None) => alarms.rise_for(USUAL_FAR).min(leniency + losing(MOST_LOST_TO_FAR).max(0.0)),
             _ => 0.0,
         };
         let rates = ErrorRates { frr: trained.frr_at(rise - leniency), far: alarms.far(rise) };
+        if trained.stop == StopReason::OutOfTime && far.is_none() && rates.far > WORST_FAR {
+            return Err(Error::OutOfTime { stages: trained.stages.len() });
+        }
         let model = model.with_bias(bias - rise).map_err(crate::Error::from)?;
         let classifiers = match features {
             Features::Haar => Classifiers::Haar(of_family(&model)),
             Features::Lbp => Classifiers::Lbp(of_family(&model)),
         };
         let (grouping, min_neighbors) = (Grouping::Overlap, 1);
-        let min_score =
-            alarms.cut(rise, grouping, min_neighbors, WINDOWS_PER_FALSE_DETECTION).filter(|_| far.is_none());
+        // With too few false detections to go by, a group must be worth one window of a fairly weak object.
+        let one_weak_window = (losing(0.25) + leniency - rise).max(0.0);
+        let cut = alarms.cut(rise, grouping, min_neighbors, WINDOWS_PER_FALSE_DETECTION).unwrap_or(one_weak_window);
+        let min_score = far.is_none().then_some(cut);
         let defaults = Defaults { grouping, min_neighbors, min_score };
         let cascade = Cascade::new(window, classifiers, Quirks::None)?.with_defaults(defaults)?;
         Ok(Trained { cascade, rates, stages: trained.stages, stop: trained.stop })

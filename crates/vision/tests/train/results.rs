@@ -15,7 +15,7 @@ fn sixty_positives_make_a_working_detector_of_either_family_also_as_xml() {
         let cascade = Settings { features, ..quick() }.train(&set).unwrap().cascade;
         let evaluation = evaluate(&cascade);
         assert!(evaluation.average_precision() > 0.95, "{features:?}: {}", evaluation.average_precision());
-        let (hits, wrong) = evaluation.counts(cascade.defaults().min_score.unwrap_or(0.0));
+        let (hits, wrong) = evaluation.counts(cascade.defaults().min_score.unwrap());
         assert!(hits >= 54 && wrong <= 15, "{features:?}: {hits} hits, {wrong} wrong");
 
         let exported = Cascade::from_xml(&cascade.to_xml()).unwrap();
@@ -87,8 +87,25 @@ fn a_goal_or_a_budget_ends_training_early() {
     assert_eq!((trained.stop, trained.cascade.defaults().min_score), (StopReason::GoalMet, None));
     assert!(trained.rates.frr <= 0.02 && trained.rates.far <= 0.01, "{:?}", trained.rates);
 
-    let trained = Settings { time: Some(Duration::from_nanos(1)), ..Settings::default() }.train(&set).unwrap();
-    assert_eq!((trained.stop, trained.stages.len()), (StopReason::OutOfTime, 1));
+    let hurried = Settings { time: Some(Duration::from_nanos(1)), ..Settings::default() }.train(&set);
+    assert!(matches!(hurried, Err(Error::OutOfTime { stages: 1 })));
+}
+
+#[test]
+fn overlooked_objects_among_the_backgrounds_do_not_ruin_the_detector() {
+    let mut set = TrainingSet::new(WINDOW).unwrap();
+    for (image, boxes) in (0..20).map(|seed| synthetic::scene(SCENE, 3, seed)) {
+        boxes.iter().for_each(|&rect| set.add_object(image.view(), rect).unwrap());
+    }
+    (0..16).for_each(|seed| set.add_background(synthetic::scene(SCENE, usize::from(seed % 2 == 0), 500 + seed).0));
+    for seed in 0..2 {
+        let trained = Settings { seed, ..quick() }.train(&set).unwrap();
+        assert!(
+            trained.rates.frr < 0.11 && evaluate(&trained.cascade).average_precision() > 0.85,
+            "{:?}",
+            trained.rates
+        );
+    }
 }
 
 #[test]

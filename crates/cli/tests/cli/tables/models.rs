@@ -1,5 +1,5 @@
 use std::io::Read;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
 use super::{table, tables};
 
@@ -13,6 +13,8 @@ fn json_export_reads_back_exactly() {
         folder.stdout("export m.json -o again.json");
         assert_eq!(folder.read("again.json"), folder.read("m.json"));
     }
+    folder.stdout("train train.csv --rounds 10 --confidence c -o direct.json");
+    assert_eq!(folder.read("direct.json"), folder.read("m.json"));
     assert!(folder.error("export m -o m.xml").contains(".json"));
 }
 
@@ -61,9 +63,7 @@ fn a_closed_pipe_ends_the_program_quietly() {
     let folder = tables();
     folder.write("long.csv", table(50_000, 3));
     folder.stdout("train train.csv --rounds 5 -o m");
-    let mut command = Command::new(env!("CARGO_BIN_EXE_skewboost"));
-    command.current_dir(&folder.0).args(["predict", "m", "long.csv"]).stdout(Stdio::piped()).stderr(Stdio::piped());
-    let mut child = command.spawn().unwrap();
+    let mut child = folder.command("predict m long.csv").stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     child.stdout.take().unwrap().read_exact(&mut [0; 10]).unwrap();
     let output = child.wait_with_output().unwrap();
     assert!(output.status.success() && output.stderr.is_empty());
