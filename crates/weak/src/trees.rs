@@ -59,8 +59,12 @@ impl WeakLearner for Trees {
 
     /// Deeper trees overfit sooner and take smaller steps; more data allows larger ones.
     fn gentle_shrinkage(&self, targets: &Targets) -> Option<f64> {
-        let abundance = (targets.rarer_class_size() as f64 / 2000.0).sqrt().max(1.0);
-        Some((0.3 * abundance / self.depth.clamp(1, 3) as f64).min(0.8))
+        let (least, from_rows) = match self.depth {
+            1 => (0.2, 180.0),
+            2 => (0.15, 2000.0),
+            _ => (0.1, 2000.0),
+        };
+        Some((least * (targets.rarer_class_size() as f64 / from_rows).sqrt()).clamp(least, 0.8))
     }
 }
 
