@@ -115,8 +115,8 @@ def variants(options: argparse.Namespace) -> None:
         )
     print_row("100k × 50, depth 1, column-major", peer, theirs, library(paths, 1, column_major=True)["fit"])
     for option, value in (("--method", "least-squares"), ("--learner", "gaussian"), ("--learner", "linear")):
-        depth = ("--depth", 1) if option == "--method" else ()
-        ours = command("train", paths[0], option, value, *depth, "--folds", 0, "-o", model)
+        stumps = ("--depth", 1) if option == "--method" else ()
+        ours = command("train", paths[0], option, value, *stumps, "--folds", 0, "-o", model)
         print_row(f"100k × 50, `train {option} {value}`", f"{peer}, stumps", theirs, ours)
     ours = command("sweep", paths[0], "--lambda", "0.1,1,10", "--depth", 1)
     print_row("100k × 50, depth 1, `sweep` over three λ", f"{peer}, 15 times four fifths of a fit", 12 * theirs, ours)
@@ -133,7 +133,7 @@ def files(options: argparse.Namespace) -> None:
     """Training and predicting from a CSV file, reading included."""
     csv, model = make_tables.as_csv(make_tables.paths("1M × 50", options.work)[0]), options.work / "files.model"
     for depth in options.depths:
-        models = []
+        models: list[lightgbm.Booster] = []
 
         def fit(job: Job, into: list[lightgbm.Booster]) -> None:
             data = lightgbm.Dataset(csv, params={"header": True, "label_column": "name:label"})
