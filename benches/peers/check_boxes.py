@@ -7,6 +7,7 @@ from pathlib import Path
 
 import cv2
 
+from pictures import read_grey
 from report import SKEWBOOST, run
 
 
@@ -25,7 +26,7 @@ def main() -> None:
     for neighbors, threads in (0, 1), (3, 2):
         theirs: Counter[tuple[object, ...]] = Counter()
         for path in paths:
-            grey = cv2.imread(str(path), cv2.IMREAD_GRAYSCALE)
+            grey = read_grey(path)
             boxes, votes = classifier.detectMultiScale2(grey, args.scale_factor, neighbors, 0, *limits)
             theirs.update((str(path), *box, votes[i] if neighbors else 1) for i, box in enumerate(boxes))
         command = [SKEWBOOST, "detect", args.cascade, *paths, "--min-neighbors", neighbors, "--threads", threads]

@@ -6,10 +6,10 @@ import random
 import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
 
 import cv2
 
+from pictures import read_grey
 from report import RELEASE, SKEWBOOST, best_time, print_header, print_row, run
 
 DEFAULT = "haarcascade_frontalface_default"
@@ -24,11 +24,6 @@ def library_time(*arguments: object) -> float:
     return float(run(RELEASE / "examples" / "time_detection", *arguments))
 
 
-def read(path: Path) -> Any:  # noqa: ANN401
-    """An image in grey."""
-    return cv2.imread(str(path), cv2.IMREAD_GRAYSCALE)
-
-
 class Comparison:
     """The jobs, each of which yields its rows."""
 
@@ -39,7 +34,7 @@ class Comparison:
     def in_memory(self, job: str, cascade: str, images: list[Path]) -> Rows:
         """Detection in decoded images, with a loaded cascade."""
         xml = self.cascades / f"{cascade}.xml"
-        classifier, greys = cv2.CascadeClassifier(str(xml)), [read(path) for path in images]
+        classifier, greys = cv2.CascadeClassifier(str(xml)), [read_grey(path) for path in images]
         for threads in self.threads:
             cv2.setNumThreads(threads)
             theirs = best_time(lambda: [classifier.detectMultiScale(grey) for grey in greys])
@@ -49,7 +44,9 @@ class Comparison:
     def crops(self, count: int, width: int, height: int, suffix: str) -> list[Path]:
         """Parts of the frames at half size, in a folder of their own."""
         folder, chance = Path(tempfile.mkdtemp(dir=self.scratch)), random.Random(0)
-        halves = [cv2.resize(read(path), None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA) for path in self.images]
+        halves = [
+            cv2.resize(read_grey(path), None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA) for path in self.images
+        ]
         for index in range(count):
             half = halves[index % len(halves)]
             y, x = chance.randint(0, half.shape[0] - height), chance.randint(0, half.shape[1] - width)
@@ -63,7 +60,7 @@ class Comparison:
         yield from self.in_memory("1,000 thumbnails of 64×64", DEFAULT, self.crops(1000, 64, 64, ".pgm"))
 
     def photo(self) -> Rows:
-        large = [image for image in map(read, self.images) if image.shape == (1080, 1920)]
+        large = [image for image in map(read_grey, self.images) if image.shape == (1080, 1920)]
         rows = [cv2.hconcat([large[(row + column) % len(large)] for column in range(4)]) for row in range(4)]
         cv2.imwrite(str(self.scratch / "photo.pgm"), cv2.vconcat(rows)[:4000, :6000])
         yield from self.in_memory("a 24-megapixel image", DEFAULT, [self.scratch / "photo.pgm"])
@@ -73,7 +70,7 @@ class Comparison:
 
         def opencv() -> object:
             classifier = cv2.CascadeClassifier(str(xml))
-            return [classifier.detectMultiScale(read(path)) for path in images]
+            return [classifier.detectMultiScale(read_grey(path)) for path in images]
 
         cv2.setNumThreads(threads)
         ours = best_time(lambda: run(SKEWBOOST, "detect", xml, images[0].parent, "--threads", threads))

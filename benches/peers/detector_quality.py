@@ -12,6 +12,7 @@ from pathlib import Path
 import cv2
 
 from detectors import CARS, CMU, FACES, Scores, Task
+from pictures import read_grey
 from report import RELEASE, SKEWBOOST, best_time, run
 
 RANKING = ["average_precision", "recall_at_10_fp"]
@@ -66,7 +67,7 @@ class Figures:
         """Milliseconds for a frame of 640x480 on one thread."""
         model, frames = self.train("faces", FACES, seed)[0], sorted(self.data.glob("frames/vga-*.png"))
         run(SKEWBOOST, "export", model, "-o", model.with_suffix(".xml"))
-        images = [cv2.imread(str(path), cv2.IMREAD_GRAYSCALE) for path in frames]
+        images = [read_grey(path) for path in frames]
 
         def opencv(xml: Path) -> float:
             classifier = cv2.CascadeClassifier(str(xml))

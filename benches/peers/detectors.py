@@ -9,6 +9,7 @@ from pathlib import Path
 
 import cv2
 
+from pictures import read_grey
 from report import SKEWBOOST, run
 
 Scores = dict[str, float]
@@ -51,7 +52,7 @@ class TestSet:
         """The figures of OpenCV's detector, which ranks boxes by their votes."""
         classifier, rows = cv2.CascadeClassifier(str(xml)), []
         for path in self.images(data):
-            image = cv2.imread(str(path), cv2.IMREAD_GRAYSCALE)
+            image = read_grey(path)
             boxes, votes = classifier.detectMultiScale2(image, self.scale_factor, 1, 0, self.min_size, self.max_size)
             rows += [",".join(map(str, [path, *box, count])) for box, count in zip(boxes, votes, strict=True)]
         detections.write_text("\n".join(rows))
