@@ -32,3 +32,23 @@ impl From<boost::Balancing> for Balancing {
         }
     }
 }
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub(crate) enum Method {
+    /// Graded votes, taken in small steps
+    Gentle,
+    /// Votes of +1 or -1, as in AdaBoost
+    Discrete,
+    /// Votes of +1 or -1, fitted to the squared error
+    LeastSquares,
+}
+
+impl From<Method> for boost::Method {
+    fn from(method: Method) -> Self {
+        match method {
+            Method::Gentle => Self::Gentle,
+            Method::Discrete => Self::Discrete,
+            Method::LeastSquares => Self::LeastSquares,
+        }
+    }
+}

@@ -4,16 +4,15 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use clap::Args;
-use serde::de::{DeserializeOwned, IntoDeserializer, value};
+use clap::{Args, ValueEnum};
 use serde_json::json;
-use skewboost::boost::{Balancing, Method};
 use skewboost::store::{self, Output};
 use skewboost::vision::train::{
     Checkpoint, Features, Settings, Sources, StageReport, StopReason, Trained, Training, TrainingSet,
 };
 use skewboost::vision::{Cascade, Size};
 
+use crate::choices::{Balancing, Method};
 use crate::outputs::{has_extension, write_whole};
 use crate::{Global, console};
 
@@ -61,8 +60,8 @@ pub(crate) struct Train {
     far: Option<f64>,
 
     /// The feature family
-    #[arg(long, value_name = "lbp|haar", default_value = "lbp", value_parser = named::<Features>, help_heading = "Boosting")]
-    features: Features,
+    #[arg(long, value_enum, ignore_case = true, default_value_t = Family::Lbp, help_heading = "Boosting")]
+    features: Family,
     /// The depth of each weak classifier, from 1 to 4 [default: 1 for lbp, 2 for haar]
     #[arg(long, value_name = "D", help_heading = "Boosting")]
     depth: Option<usize>,
@@ -70,16 +69,19 @@ pub(crate) struct Train {
     #[arg(long, value_name = "L", default_value_t = Settings::default().lambda, help_heading = "Boosting")]
     lambda: f64,
     /// How λ is shared out among a stage's rounds
-    #[arg(long, value_name = "none|viola-jones|pham-cham", default_value = "pham-cham", value_parser = named::<Balancing>, help_heading = "Boosting")]
+    #[arg(long, value_enum, default_value_t = Settings::default().balancing.into(), help_heading = "Boosting")]
     balancing: Balancing,
     /// The kind of vote
-    #[arg(long, value_name = "gentle|discrete|least-squares", default_value = "gentle", value_parser = named::<Method>, help_heading = "Boosting")]
+    #[arg(long, value_enum, default_value_t = Method::Gentle, help_heading = "Boosting")]
     method: Method,
 }
 
-/// The variant of a library enum that has this name, in any letter case.
-fn named<T: DeserializeOwned>(name: &str) -> Result<T, value::Error> {
-    T::deserialize(name.to_lowercase().into_deserializer())
+#[derive(Clone, Copy, ValueEnum)]
+enum Family {
+    /// Local binary patterns, which scan fastest
+    Lbp,
+    /// Differences of rectangles' sums
+    Haar,
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {
@@ -91,7 +93,11 @@ impl Train {
     pub(crate) fn run(self, global: &Global) -> Result<()> {
         let start = Instant::now();
         let Self { features, depth, frr, far, lambda, balancing, method, effort, time, .. } = self;
-        let (mirror, seed) = (!self.no_mirror, global.seed);
+        let features = match features {
+            Family::Lbp => Features::Lbp,
+            Family::Haar => Features::Haar,
+        };
+        let (mirror, seed, balancing, method) = (!self.no_mirror, global.seed, balancing.into(), method.into());
         let settings = Settings { features, depth, mirror, frr, far, lambda, balancing, method, effort, time, seed };
         settings.check()?;
         let output = Output::create(&self.output)?;

@@ -13,7 +13,7 @@ use skewboost::io::{Features, Table, TableOptions};
 use skewboost::weak::MAX_DEPTH;
 
 use crate::Global;
-use crate::choices::Balancing;
+use crate::choices::{Balancing, Method};
 
 #[derive(Args)]
 #[command(next_help_heading = "Data")]
@@ -99,16 +99,6 @@ enum Learner {
     Linear,
 }
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Method {
-    /// Graded votes, taken in small steps
-    Gentle,
-    /// Votes of +1 or -1, as in AdaBoost
-    Discrete,
-    /// Votes of +1 or -1, fitted to the squared error
-    LeastSquares,
-}
-
 impl BoostOptions {
     /// The learner and the settings, checked.
     pub(super) fn resolve(
@@ -130,11 +120,7 @@ impl BoostOptions {
             !online || self.method.is_none_or(|method| method == Method::Discrete),
             "--online takes discrete votes only"
         );
-        let method = self.method.or(online.then_some(Method::Discrete)).map(|method| match method {
-            Method::Gentle => boost::Method::Gentle,
-            Method::Discrete => boost::Method::Discrete,
-            Method::LeastSquares => boost::Method::LeastSquares,
-        });
+        let method = self.method.or(online.then_some(Method::Discrete)).map(Into::into);
         let Self { rounds, shrinkage, balancing, .. } = *self;
         let settings =
             Settings { rounds, criterion, balancing: balancing.into(), method, shrinkage, seed: global.seed };

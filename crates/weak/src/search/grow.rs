@@ -222,7 +222,7 @@ impl<'a, B: ByteFeatures> Grower<'a, B> {
 
     fn weights_by_code(&self, leaf: usize, codes: &[u8]) -> [[f64; 2]; 256] {
         let mut weights = [[0.0; 2]; 256];
-        for class in 0..2 {
+        for class in [0, 1] {
             for member in self.all.members(leaf, class, |sample| self.round.weights[sample]).iter().flatten() {
                 weights[usize::from(codes[member.sample as usize])][class] += member.weight;
             }
