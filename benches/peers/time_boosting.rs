@@ -2,8 +2,7 @@
 //!
 //! Usage: `time_boosting TRAIN TEST SETTINGS`, where SETTINGS is JSON such as `{"depth": 1, "folds": 0}`.
 
-use std::hint::black_box;
-use std::time::Instant;
+mod timing;
 
 use anyhow::{Context, Result};
 use serde::Deserialize;
@@ -11,6 +10,8 @@ use skewboost::boost::{Balancing, Booster, Criterion, Method, Settings, Trees};
 use skewboost::data::Dataset;
 use skewboost::io::{TableOptions, read_table};
 use skewboost::ndarray::{Array2, ShapeBuilder};
+
+use crate::timing::best_time;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -25,19 +26,6 @@ struct Job {
     balancing: Balancing,
     #[serde(default)]
     column_major: bool,
-}
-
-/// The shortest of up to `most` runs within `budget` seconds, as the peers are timed, and the last result.
-fn best_time<T>(budget: f64, most: usize, mut action: impl FnMut() -> T) -> (f64, T) {
-    let (start, mut best, mut runs) = (Instant::now(), f64::INFINITY, 0);
-    loop {
-        let run = Instant::now();
-        let result = black_box(action());
-        (best, runs) = (best.min(run.elapsed().as_secs_f64()), runs + 1);
-        if runs == most || start.elapsed().as_secs_f64() >= budget {
-            return (best, result);
-        }
-    }
 }
 
 fn read(path: &str, column_major: bool) -> Result<Dataset<'static>> {

@@ -1,20 +1,13 @@
 //! Times the library for `compare_detection.py`: prints the seconds of the fastest of a few runs.
 
-use std::hint::black_box;
-use std::time::Instant;
+mod timing;
 
 use anyhow::{Result, bail};
 use skewboost::store;
 use skewboost::vision::{Cascade, Detector, GreyImage, Grouping, Rect, Settings};
 
-fn best_time<T>(mut action: impl FnMut() -> T) -> f64 {
-    let mut times = Vec::new();
-    while times.len() < 5 && times.iter().sum::<f64>() < 1.0 {
-        let start = Instant::now();
-        black_box(action());
-        times.push(start.elapsed().as_secs_f64());
-    }
-    times.into_iter().fold(f64::INFINITY, f64::min)
+fn best_time<T>(action: impl FnMut() -> T) -> f64 {
+    timing::best_time(1.0, 5, action).0
 }
 
 fn main() -> Result<()> {

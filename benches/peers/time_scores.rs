@@ -2,8 +2,7 @@
 //!
 //! Usage: `time_scores roc|fit|decide SCORES`
 
-use std::hint::black_box;
-use std::time::Instant;
+mod timing;
 
 use anyhow::{Context, Result, bail};
 use serde_json::json;
@@ -13,11 +12,8 @@ use skewboost::threshold::{AdaptiveThreshold, Criterion, Trials};
 
 /// The shortest of five runs, in seconds.
 fn best_of_five<T>(job: impl Fn() -> Result<T>) -> Result<f64> {
-    (0..5).try_fold(f64::INFINITY, |best, _| {
-        let start = Instant::now();
-        black_box(job()?);
-        Ok(best.min(start.elapsed().as_secs_f64()))
-    })
+    let (seconds, result) = timing::best_time(f64::INFINITY, 5, job);
+    result.map(|_| seconds)
 }
 
 fn main() -> Result<()> {
