@@ -102,7 +102,12 @@ impl TableModel {
 
     /// Reads a model file, in the binary form or as JSON.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let model: Self = store::load(path, Self::KIND)?;
+        Self::from_file(&store::ModelFile::read(path)?)
+    }
+
+    /// Decodes a model file that has been read.
+    pub fn from_file(file: &store::ModelFile) -> Result<Self, Error> {
+        let model: Self = file.value(Self::KIND)?;
         let (names, width) = (model.columns.features.len(), model.pipeline.classifier.width());
         if names == width { Ok(model) } else { Err(Error::FeatureNames { names, width }) }
     }

@@ -51,6 +51,7 @@ enum Command {
     Scores(scores::Command),
     #[command(flatten)]
     Images(images::Command),
+    Retune(models::Retune),
     Inspect(models::Inspect),
     Export(models::Export),
     /// Print a script that lets your shell complete commands and options
@@ -75,6 +76,7 @@ fn run() -> Result<()> {
         Command::Tables(command) => command.run(&global),
         Command::Scores(command) => command.run(&global),
         Command::Images(command) => command.run(&global),
+        Command::Retune(command) => command.run(&global),
         Command::Inspect(command) => command.run(&global),
         Command::Export(command) => command.run(),
         Command::Completions { shell } => {

@@ -2,12 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail};
 use clap::Args;
-use skewboost::threshold::ThresholdModel;
-use skewboost::{TableModel, store};
+use skewboost::TableModel;
+use skewboost::store::{self, ModelFile, Output};
+use skewboost::threshold::{Criterion, Target, ThresholdModel};
+use skewboost::vision::Cascade;
 
-use crate::outputs::has_extension;
+use crate::outputs::{has_extension, write_whole};
 use crate::{Global, images, scores, tables};
 
 /// Describe a model: its settings, its error rates and what it looks at
@@ -35,52 +37,91 @@ pub(crate) struct Export {
     output: PathBuf,
 }
 
-enum Kind {
-    Classifier,
-    Threshold,
-    Detector,
+/// Move a classifier or a threshold to another λ, without retraining
+#[derive(Args)]
+#[command(after_help = "Example:
+  skewboost retune parts.model --lambda 20 -o cautious.model")]
+pub(crate) struct Retune {
+    /// A classifier that was trained with folds, or a threshold from the method auto or aatc
+    model: PathBuf,
+    /// How many times a false rejection outweighs a false acceptance
+    #[arg(long, value_name = "L", allow_negative_numbers = true)]
+    lambda: f64,
+    /// Where to save the model; it may be the same file
+    #[arg(short, long, value_name = "MODEL")]
+    output: PathBuf,
 }
 
-impl Kind {
-    /// A file that is not one of ours may be OpenCV's, which the detector's loader knows.
-    fn of(path: &Path) -> Result<Self> {
-        match store::kind(path) {
-            Ok(kind) if kind == TableModel::KIND => Ok(Self::Classifier),
-            Ok(kind) if kind == ThresholdModel::KIND => Ok(Self::Threshold),
-            Ok(_) | Err(store::Error::Refused { flaw: store::Flaw::Foreign, .. }) => Ok(Self::Detector),
-            Err(error) => Err(error.into()),
-        }
+enum AnyModel {
+    Classifier(Box<TableModel>),
+    Threshold(Box<ThresholdModel>),
+    Detector(Cascade),
+}
+
+impl AnyModel {
+    fn load(path: &Path) -> Result<Self> {
+        Ok(match ModelFile::read(path) {
+            Ok(file) if file.kind() == TableModel::KIND => Self::Classifier(TableModel::from_file(&file)?.into()),
+            Ok(file) if file.kind() == ThresholdModel::KIND => Self::Threshold(file.value(ThresholdModel::KIND)?),
+            other => Self::Detector(images::detector_in(path, other)?),
+        })
+    }
+
+    fn save(&self, path: &Path) -> Result<()> {
+        Ok(match self {
+            Self::Classifier(model) => store::save(path, TableModel::KIND, model),
+            Self::Threshold(model) => store::save(path, ThresholdModel::KIND, model),
+            Self::Detector(cascade) => store::save(path, Cascade::KIND, cascade),
+        }?)
     }
 }
 
 impl Inspect {
     pub(crate) fn run(self, global: &Global) -> Result<()> {
-        let kind = Kind::of(&self.model)?;
-        ensure!(self.data.data.is_none() || matches!(kind, Kind::Classifier), "--data goes with a classifier only");
-        match kind {
-            Kind::Classifier => tables::inspect(&self.model, &self.data, global),
-            Kind::Threshold => scores::inspect(&self.model, global),
-            Kind::Detector => images::inspect(&self.model, global),
+        match AnyModel::load(&self.model)? {
+            AnyModel::Classifier(model) => tables::inspect(&model, &self.data, global),
+            _ if self.data.data.is_some() => bail!("--data goes with a classifier only"),
+            AnyModel::Threshold(model) => scores::inspect(&model, global),
+            AnyModel::Detector(cascade) => images::inspect(&cascade, global),
         }
     }
 }
 
 impl Export {
     pub(crate) fn run(self) -> Result<()> {
-        let Self { model, output } = &self;
-        let kind = Kind::of(model)?;
-        let is_json = has_extension(output, "json");
-        ensure!(
-            is_json || matches!(kind, Kind::Detector),
-            "only a detector exports as XML; end the output's name in .json"
-        );
-        match kind {
-            Kind::Classifier => Ok(store::save_json(output, TableModel::KIND, &TableModel::load(model)?)?),
-            Kind::Threshold => {
-                let threshold: ThresholdModel = store::load(model, ThresholdModel::KIND)?;
-                Ok(store::save_json(output, ThresholdModel::KIND, &threshold)?)
+        let output = &self.output;
+        match AnyModel::load(&self.model)? {
+            model if has_extension(output, "json") => model.save(output),
+            AnyModel::Detector(cascade) if has_extension(output, "xml") => {
+                write_whole(Output::create(output)?, cascade.to_xml())
             }
-            Kind::Detector => images::export(model, output),
+            AnyModel::Detector(_) => {
+                bail!("a detector exports as OpenCV's XML or as JSON; end the output's name in .xml or .json")
+            }
+            _ => bail!("only a detector exports as XML; end the output's name in .json"),
+        }
+    }
+}
+
+impl Retune {
+    pub(crate) fn run(self, global: &Global) -> Result<()> {
+        match AnyModel::load(&self.model)? {
+            AnyModel::Classifier(model) => {
+                let model = model.with_lambda(self.lambda)?;
+                model.save(&self.output)?;
+                tables::Summary::of(&model).print(global)
+            }
+            AnyModel::Threshold(mut model) => {
+                let criterion = if let Target::Cost(old) = model.rule.target() { old } else { Criterion::default() };
+                model.rule = model.rule.with_criterion(criterion.with_lambda(self.lambda))?;
+                store::save(&self.output, ThresholdModel::KIND, &model)?;
+                scores::inspect(&model, global)
+            }
+            AnyModel::Detector(_) => {
+                bail!(
+                    "to move a detector's cut, fit a threshold to `cascade eval --scores` and use `detect --threshold`"
+                )
+            }
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde::de::DeserializeOwned;
@@ -12,6 +12,7 @@ use crate::{Error, Flaw, MAX_MODEL_BYTES, Result, binary, json};
 /// Enough of a file to tell its form, so that a large foreign file is refused unread.
 const HEAD_BYTES: u64 = 256;
 
+#[derive(Debug)]
 enum Form {
     Binary,
     Json,
@@ -31,14 +32,19 @@ impl Form {
     }
 }
 
-pub(crate) struct ModelFile<'a> {
-    path: &'a Path,
+/// A model file in either form, read whole, of which only the kind has been decoded.
+#[derive(Debug)]
+pub struct ModelFile {
+    path: PathBuf,
     form: Form,
+    kind: String,
     bytes: Vec<u8>,
 }
 
-impl<'a> ModelFile<'a> {
-    pub(crate) fn read(path: &'a Path) -> Result<Self> {
+impl ModelFile {
+    /// Reads the file, and checks that it is a whole model file.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
         let unreadable = |source| Error::Read { path: path.into(), source };
         let file = File::open(path).map_err(unreadable)?;
         // An editor may have given JSON a byte-order mark. Without one, bytes pass through as they are.
@@ -52,25 +58,26 @@ impl<'a> ModelFile<'a> {
         }
         // A pipe has no length to check.
         reader.take(MAX_MODEL_BYTES as u64 - HEAD_BYTES).read_to_end(&mut bytes).map_err(unreadable)?;
-        Ok(Self { path, form, bytes })
+        let kind = match form {
+            Form::Binary => binary::open(&bytes).map(|(kind, _)| kind.to_owned()),
+            Form::Json => json::open(&bytes),
+        };
+        Ok(Self { path: path.into(), form, kind: kind.map_err(refusal(path))?, bytes })
     }
 
-    pub(crate) fn kind(&self) -> Result<String> {
-        match self.form {
-            Form::Binary => binary::open(&self.bytes).map(|(kind, _)| kind.to_owned()),
-            Form::Json => json::open(&self.bytes),
-        }
-        .map_err(refusal(self.path))
+    /// The kind of value that it holds.
+    pub fn kind(&self) -> &str {
+        &self.kind
     }
 
-    pub(crate) fn value<T: DeserializeOwned>(&self, expected: &str) -> Result<T> {
-        let found = self.kind()?;
+    /// Its value, which must be of this kind.
+    pub fn value<T: DeserializeOwned>(&self, kind: &str) -> Result<T> {
         match self.form {
-            _ if found != expected => Err(Flaw::WrongKind { found, expected: expected.into() }),
+            _ if self.kind != kind => Err(Flaw::WrongKind { found: self.kind.clone(), expected: kind.into() }),
             Form::Binary => binary::open(&self.bytes).and_then(|(_, value)| binary::decode(value)),
             Form::Json => json::decode(&self.bytes),
         }
-        .map_err(refusal(self.path))
+        .map_err(refusal(&self.path))
     }
 }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use crate::{Error, Result};
+use crate::{Error, MAX_MODEL_BYTES, Result, binary, json};
 
 /// A file that appears whole on [`commit`](Self::commit), or not at all.
 ///
@@ -43,10 +43,14 @@ impl Output {
     /// Writes `value` as a model file and commits: as JSON if the name ends in `.json`, else in the binary form.
     pub fn save<T: Serialize + ?Sized>(self, kind: &str, value: &T) -> Result<()> {
         let is_json = self.path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
-        self.commit_bytes(&if is_json { crate::to_json(kind, value) } else { crate::to_bytes(kind, value) }?)
+        let bytes = if is_json { json::encode(kind, value) } else { binary::encode(kind, value) }?;
+        if bytes.len() > MAX_MODEL_BYTES {
+            return Err(Error::TooLarge { bytes: bytes.len() });
+        }
+        self.commit_bytes(&bytes)
     }
 
-    pub(crate) fn commit_bytes(mut self, last_bytes: &[u8]) -> Result<()> {
+    fn commit_bytes(mut self, last_bytes: &[u8]) -> Result<()> {
         let mut finish = || {
             self.writer.write_all(last_bytes)?;
             self.writer.flush()?;

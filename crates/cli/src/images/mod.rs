@@ -11,7 +11,7 @@ use anyhow::Result;
 use clap::Subcommand;
 
 pub(crate) use self::demo::demo;
-pub(crate) use self::model::{export, inspect};
+pub(crate) use self::model::{detector_in, inspect};
 use crate::Global;
 
 #[derive(Subcommand)]

@@ -1,30 +1,33 @@
-//! Loading, describing and exporting a detector.
+//! Loading and describing a detector.
 
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use serde::Serialize;
-use skewboost::store::{self, Flaw, Output};
+use skewboost::store::{self, Flaw, ModelFile};
 use skewboost::vision::{Cascade, Grouping, Summary};
 
-use crate::outputs::{has_extension, write_whole};
+use crate::outputs::has_extension;
 use crate::{Global, console};
 
 /// Reads a model file, or OpenCV's XML under any name.
 pub(super) fn load(path: &Path) -> Result<Cascade> {
-    if has_extension(path, "xml") {
-        return Ok(Cascade::read_xml(path)?);
-    }
-    match store::load(path, Cascade::KIND) {
+    detector_in(path, ModelFile::read(path))
+}
+
+/// The detector at `path`, after an attempt to read that as a model file.
+pub(crate) fn detector_in(path: &Path, read: store::Result<ModelFile>) -> Result<Cascade> {
+    match read {
+        Err(_) if has_extension(path, "xml") => Ok(Cascade::read_xml(path)?),
         Err(store::Error::Refused { flaw: Flaw::Foreign, .. }) => {
             Cascade::read_xml(path).context("this is neither a skewboost model nor an OpenCV cascade in XML")
         }
-        loaded => Ok(loaded?),
+        read => Ok(read?.value(Cascade::KIND)?),
     }
 }
 
 /// Prints what a detector is made of.
-pub(crate) fn inspect(path: &Path, global: &Global) -> Result<()> {
+pub(crate) fn inspect(cascade: &Cascade, global: &Global) -> Result<()> {
     #[derive(Serialize)]
     struct Inspection {
         kind: &'static str,
@@ -32,7 +35,7 @@ pub(crate) fn inspect(path: &Path, global: &Global) -> Result<()> {
         summary: Summary,
     }
 
-    let summary = load(path)?.summary();
+    let summary = cascade.summary();
     if global.json {
         return console::print_json(&Inspection { kind: Cascade::KIND, summary });
     }
@@ -56,15 +59,4 @@ pub(crate) fn inspect(path: &Path, global: &Global) -> Result<()> {
         ("default cut", defaults.min_score.map_or("none".into(), |score| format!("scores of {score:.3} and above"))),
     ];
     console::print(console::fields(lines))
-}
-
-/// Writes a detector as OpenCV's XML or as JSON. Every command reads both.
-pub(crate) fn export(path: &Path, output: &Path) -> Result<()> {
-    if has_extension(output, "json") {
-        Ok(store::save_json(output, Cascade::KIND, &load(path)?)?)
-    } else if has_extension(output, "xml") {
-        write_whole(Output::create(output)?, load(path)?.to_xml().as_bytes())
-    } else {
-        bail!("a detector exports as OpenCV's XML or as JSON; end the output's name in .xml or .json")
-    }
 }

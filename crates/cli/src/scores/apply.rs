@@ -6,8 +6,9 @@ use anyhow::Result;
 use clap::Args;
 use rayon::prelude::*;
 use skewboost::io::{Confidence, ScoreOptions, TableReader};
+use skewboost::store;
+use skewboost::threshold::ThresholdModel;
 
-use super::model;
 use crate::Global;
 use crate::decisions::{Decided, print_decisions};
 
@@ -40,7 +41,7 @@ pub(crate) struct Apply {
 
 impl Apply {
     pub(super) fn run(self, global: &Global) -> Result<()> {
-        let model = model::load(&self.model)?;
+        let model: ThresholdModel = store::load(&self.model, ThresholdModel::KIND)?;
         let options = ScoreOptions {
             label: self.label.unwrap_or(model.label),
             score: self.score.unwrap_or(model.score),

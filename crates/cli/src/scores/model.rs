@@ -1,11 +1,9 @@
-//! Describing and exporting a saved threshold.
+//! Describing a saved threshold.
 
 use std::fmt;
-use std::path::Path;
 
 use anyhow::Result;
 use serde::Serialize;
-use skewboost::store;
 use skewboost::threshold::{AdaptiveThreshold, Target, ThresholdModel};
 
 use crate::Global;
@@ -63,12 +61,8 @@ impl fmt::Display for Description {
     }
 }
 
-pub(super) fn load(path: &Path) -> Result<ThresholdModel> {
-    Ok(store::load(path, ThresholdModel::KIND)?)
-}
-
 /// Prints what a saved threshold does.
-pub(crate) fn inspect(path: &Path, global: &Global) -> Result<()> {
+pub(crate) fn inspect(model: &ThresholdModel, global: &Global) -> Result<()> {
     #[derive(Serialize)]
     struct Inspection<'a> {
         kind: &'a str,
@@ -78,7 +72,7 @@ pub(crate) fn inspect(path: &Path, global: &Global) -> Result<()> {
         rule: Description,
     }
 
-    let ThresholdModel { score, confidence, rule, .. } = &load(path)?;
+    let ThresholdModel { score, confidence, rule, .. } = model;
     let (kind, rule) = (ThresholdModel::KIND, describe(rule));
     if global.json {
         return console::print_json(&Inspection { kind, score_column: score, confidence_column: confidence, rule });

@@ -59,8 +59,7 @@ enum Stage {
 }
 
 /// Prints a classifier's settings, what it looks at, and how its rounds add up.
-pub(crate) fn inspect(path: &Path, options: &DataOptions, global: &Global) -> Result<()> {
-    let model = TableModel::load(path)?;
+pub(crate) fn inspect(model: &TableModel, options: &DataOptions, global: &Global) -> Result<()> {
     let classifier = &model.pipeline.classifier;
     let features = model.columns.features.iter().zip(classifier.importances());
     let mut importances: Vec<_> = features.map(|(feature, importance)| Importance { feature, importance }).collect();
@@ -69,11 +68,11 @@ pub(crate) fn inspect(path: &Path, options: &DataOptions, global: &Global) -> Re
     let scores = [-2.0, -1.0, 0.0, 1.0, 2.0].into_iter().filter(|_| model.pipeline.threshold.is_none());
     let probability = |score| Some(Probability { score, probability: classifier.probability(score).ok()? });
     let inspection = Inspection {
-        summary: Summary::of(&model),
+        summary: Summary::of(model),
         importances,
         probabilities: scores.filter_map(probability).collect(),
         log: model.record.batch.as_ref().map_or(&[], |batch| &batch.log),
-        stages: options.data.as_ref().map_or(Ok(Vec::new()), |data| stages(&model, data, options.row))?,
+        stages: options.data.as_ref().map_or(Ok(Vec::new()), |data| stages(model, data, options.row))?,
     };
     if global.json { console::print_json(&inspection) } else { console::print(inspection.text()) }
 }

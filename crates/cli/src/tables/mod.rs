@@ -4,7 +4,6 @@ mod demo;
 mod inspect;
 mod options;
 mod predict;
-mod retune;
 mod summary;
 mod sweep;
 mod train;
@@ -15,6 +14,7 @@ use clap::Subcommand;
 
 pub(crate) use self::demo::demo;
 pub(crate) use self::inspect::{DataOptions, inspect};
+pub(crate) use self::summary::Summary;
 use crate::Global;
 
 #[derive(Subcommand)]
@@ -22,7 +22,6 @@ pub(crate) enum Command {
     Train(Box<train::Train>),
     Predict(predict::Predict),
     Sweep(sweep::Sweep),
-    Retune(retune::Retune),
     Update(update::Update),
 }
 
@@ -32,7 +31,6 @@ impl Command {
             Self::Train(command) => command.run(global),
             Self::Predict(command) => command.run(global),
             Self::Sweep(command) => command.run(global),
-            Self::Retune(command) => command.run(global),
             Self::Update(command) => command.run(global),
         }
     }

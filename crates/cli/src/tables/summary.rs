@@ -14,7 +14,7 @@ use crate::choices::Balancing;
 use crate::console::{self, percent};
 
 #[derive(Serialize)]
-pub(super) struct Summary<'a> {
+pub(crate) struct Summary<'a> {
     kind: &'static str,
     features: &'a [String],
     label: &'a str,
@@ -51,7 +51,7 @@ struct Online {
 }
 
 impl<'a> Summary<'a> {
-    pub(super) fn of(TableModel { columns, record, pipeline, online }: &'a TableModel) -> Self {
+    pub(crate) fn of(TableModel { columns, record, pipeline, online }: &'a TableModel) -> Self {
         let implied_lambda = pipeline.classifier.implied_lambda(record.settings.criterion).ok();
         Self {
             kind: TableModel::KIND,
@@ -74,7 +74,7 @@ impl<'a> Summary<'a> {
         }
     }
 
-    pub(super) fn print(&self, global: &Global) -> Result<()> {
+    pub(crate) fn print(&self, global: &Global) -> Result<()> {
         if global.json { console::print_json(self) } else { console::print(self) }
     }
 

@@ -2,7 +2,7 @@ use std::fs::{self, File};
 
 use proptest::prelude::*;
 use serde::de::DeserializeOwned;
-use skewboost_store::{Error, Flaw, MAX_MODEL_BYTES, kind, load, save, save_json, to_bytes};
+use skewboost_store::{Error, Flaw, MAX_MODEL_BYTES, ModelFile, load, save};
 use tempfile::{NamedTempFile, tempdir};
 
 type Model = (String, Vec<f64>);
@@ -30,16 +30,22 @@ fn sealed(body: &[u8]) -> Vec<u8> {
     [&b"\x89skewboost\n\x01\0\0\0"[..], &length.to_le_bytes(), &checksum.to_le_bytes(), body].concat()
 }
 
+fn saved(kind: &str, value: &impl serde::Serialize) -> Vec<u8> {
+    let path = NamedTempFile::new().unwrap().into_temp_path();
+    save(&path, kind, value).unwrap();
+    std::fs::read(&path).unwrap()
+}
+
 #[test]
 fn the_binary_form_is_as_documented() {
     let body = b"\x05\0\0\0\0\0\0\0votes\x01\0\0\0\0\0\0\0v\x01\0\0\0\0\0\0\0\0\0\0\0\0\0\xe0\x3f";
-    assert_eq!(to_bytes("votes", &model()).unwrap(), sealed(body));
+    assert_eq!(saved("votes", &model()), sealed(body));
 }
 
 #[test]
 fn a_file_cut_anywhere_is_cut_off() {
     let json = br#"{"format": "skewboost", "version": 1, "kind": "votes", "model": ["v", [0.5]]}"#;
-    for file in [&to_bytes("votes", &model()).unwrap()[..], json] {
+    for file in [&saved("votes", &model())[..], json] {
         assert_eq!(load_bytes(file), Ok(model()));
         for length in 1..file.len() {
             assert_eq!(load_bytes::<Model>(&file[..length]), Err(Flaw::CutOff), "{length}");
@@ -49,7 +55,7 @@ fn a_file_cut_anywhere_is_cut_off() {
 
 #[test]
 fn any_changed_bit_is_noticed() {
-    let file = to_bytes("votes", &model()).unwrap();
+    let file = saved("votes", &model());
     for bit in 0..8 * file.len() {
         let mut damaged = file.clone();
         damaged[bit / 8] ^= 1 << (bit % 8);
@@ -69,7 +75,7 @@ fn other_files_are_named_as_such() {
 
 #[test]
 fn a_newer_version_asks_for_an_upgrade() {
-    let mut file = to_bytes("votes", &model()).unwrap();
+    let mut file = saved("votes", &model());
     file[VERSION_AT] = 2;
     assert_eq!(load_bytes::<Model>(&file), Err(Flaw::Newer(2)));
     assert_eq!(load_bytes::<Model>(br#"{"format": "skewboost", "version": 7, "kind": "x"}"#), Err(Flaw::Newer(7)));
@@ -77,7 +83,7 @@ fn a_newer_version_asks_for_an_upgrade() {
 
 #[test]
 fn the_wrong_kind_names_both() {
-    let flaw = load_bytes::<Model>(&to_bytes("detector", &1).unwrap()).unwrap_err();
+    let flaw = load_bytes::<Model>(&saved("detector", &1)).unwrap_err();
     assert_eq!(flaw.to_string(), "holds a detector model, but a votes model is needed here");
 }
 
@@ -95,7 +101,7 @@ fn a_file_past_the_limit_is_refused() {
     let file = NamedTempFile::new().unwrap();
     save(&file, "votes", &model()).unwrap();
     File::options().write(true).open(&file).unwrap().set_len(MAX_MODEL_BYTES as u64 + 1).unwrap();
-    assert!(matches!(kind(&file), Err(Error::Refused { flaw: Flaw::TooLarge, .. })));
+    assert!(matches!(ModelFile::read(&file), Err(Error::Refused { flaw: Flaw::TooLarge, .. })));
 }
 
 #[test]
@@ -114,9 +120,9 @@ proptest! {
         let folder = tempdir().unwrap();
         let (binary, json) = (folder.path().join("a.model"), folder.path().join("a.json"));
         save(&binary, "votes", &model).unwrap();
-        save_json(&json, "votes", &model).unwrap();
+        save(&json, "votes", &model).unwrap();
         for path in [binary, json] {
-            prop_assert_eq!(kind(&path).unwrap(), "votes");
+            prop_assert_eq!(ModelFile::read(&path).unwrap().kind().to_owned(), "votes");
             prop_assert_eq!(&load::<Model>(&path, "votes").unwrap(), &model);
         }
     }

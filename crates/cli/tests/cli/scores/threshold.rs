@@ -73,3 +73,13 @@ fn labelled_whole_scores_are_not_taken_for_decimals() {
     folder.stdout("threshold fit list.txt --method constant -o rule");
     assert!(folder.error("threshold apply rule list.txt").contains("header"));
 }
+
+#[test]
+fn retuning_a_threshold_equals_fitting_at_that_lambda() {
+    let folder = Folder::with(&[("dev.csv", &simulated(HEADER, 1000, 0, 1.0))]);
+    folder.stdout("threshold fit dev.csv -o even");
+    folder.stdout("threshold fit dev.csv --lambda 10 -o fitted");
+    folder.stdout("retune even --lambda 10 -o moved");
+    assert_eq!(folder.stdout("threshold apply moved dev.csv"), folder.stdout("threshold apply fitted dev.csv"));
+    assert_ne!(folder.bytes("moved"), folder.bytes("even"));
+}
