@@ -51,12 +51,14 @@ impl Settings {
         self.max_size.filter(|size| size.area() > 0)
     }
 
-    fn check(&self) -> Result<(), Error> {
+    fn check(&self, window: Size, quirks: Quirks) -> Result<(), Error> {
         if !(limits::MIN_SCALE_FACTOR..f64::INFINITY).contains(&self.scale_factor) {
             return Err(Error::ScaleFactor(self.scale_factor));
         }
         match self.size_limit() {
             Some(max) if !self.min_size.fits_in(max) => Err(Error::SizeRange { min: self.min_size, max }),
+            // OpenCV then scans at the window's own size.
+            Some(max) if !window.fits_in(max) && quirks == Quirks::None => Err(Error::BelowWindow { max, window }),
             _ => Ok(()),
         }
     }
@@ -114,8 +116,8 @@ impl Detector {
     }
 
     pub(crate) fn at_level(cascade: &Cascade, settings: Settings, level: Level) -> Result<Self, Error> {
-        settings.check()?;
         let (window, quirks) = (cascade.window(), cascade.quirks());
+        settings.check(window, quirks)?;
         let scanner: Box<dyn Scan> = match cascade.classifiers() {
             Classifiers::Haar(model) => Box::new(Scanner::new(window, model, quirks, level)?),
             Classifiers::Lbp(model) => Box::new(Scanner::new(window, model, quirks, level)?),

@@ -39,6 +39,8 @@ pub enum Error {
     ScaleFactor(f64),
     #[error("the minimum size {min} is above the maximum size {max}")]
     SizeRange { min: Size, max: Size },
+    #[error("the maximum size {max} is below the detector's window of {window}, the smallest object that it finds")]
+    BelowWindow { max: Size, window: Size },
     #[error("{0:?} is not a size such as 24x24")]
     SizeSyntax(String),
     #[error("the annotations hold no boxes, so there is nothing to find")]

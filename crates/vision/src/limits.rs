@@ -18,5 +18,8 @@ pub const TEXT_BYTES: u64 = 128 << 20;
 /// Elements inside one another in an XML file. Cascades need 11.
 pub const XML_DEPTH: usize = 32;
 
+/// Bytes that the training samples take with one copy of each object.
+pub const SAMPLE_BYTES: u64 = 8 << 30;
+
 /// The smallest ratio between neighbouring scales. It takes 100 times as long as the default of 1.1.
 pub const MIN_SCALE_FACTOR: f64 = 1.001;

@@ -7,6 +7,7 @@ use std::process::Command;
 use serde_json::json;
 
 use super::*;
+use crate::train::{self, Features, TrainingSet, synthetic};
 use crate::{Detector, Grey};
 
 /// Prints the sorted boxes, with their vote counts if grouped, of each job in a file.
@@ -108,4 +109,23 @@ fn opencv_runs_the_files_that_we_write() {
     };
     let (cascades, searches): (Vec<_>, Vec<_>) = ((0..12).map(write).collect(), (0..12).map(search).collect());
     assert!(compare(&cascades, &searches, folder.path()) > 1000);
+}
+
+#[test]
+#[ignore = "needs SKEWBOOST_CV2_PYTHON"]
+fn opencv_runs_the_detectors_that_we_train() {
+    let (folder, scene) = (tempfile::tempdir().unwrap(), |seed| synthetic::scene(Size::new(240, 180), 3, seed));
+    let mut set = TrainingSet::new(Size::new(20, 20)).unwrap();
+    (0..30).map(scene).for_each(|(image, boxes)| set.add_scene(image, &boxes).unwrap());
+    let write = |features| {
+        let trained = train::Settings { features, effort: Some(0.02), ..Default::default() }.train(&set).unwrap();
+        let path = folder.path().join(format!("{features:?}.xml"));
+        std::fs::write(&path, trained.cascade.to_xml()).unwrap();
+        path
+    };
+    let search = |seed| (save(scene(seed).0.view(), folder.path().join(format!("{seed}.pgm"))), settings(1.1, 1, 0, 0));
+    let searches: Vec<_> = (100..104).map(search).collect();
+    for cascade in [Features::Haar, Features::Lbp].map(write) {
+        assert!(compare(&[cascade], &searches, folder.path()) > 24);
+    }
 }

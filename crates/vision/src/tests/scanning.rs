@@ -249,6 +249,8 @@ fn impossible_settings_and_buffers_are_refused() {
     }
     let crossed = Settings { min_size: Size::new(30, 30), max_size: Some(Size::new(40, 20)), ..raw() };
     assert!(matches!(Detector::new(&cascade, crossed), Err(Error::SizeRange { .. })));
+    let tiny = Settings { max_size: Some(Size::new(2, 200)), ..raw() };
+    assert!(matches!(Detector::new(&cascade, tiny), Err(Error::BelowWindow { .. })));
     assert!(matches!(Grey::new(&[0; 300], Size::new(10, 10)), Err(Error::Buffer { .. })));
     assert!(matches!(Grey::with_stride(&[0; 100], Size::new(10, 10), 11), Err(Error::Buffer { .. })));
     assert!(matches!(Grey::with_stride(&[], Size::new(usize::MAX, 2), 0), Err(Error::ImageTooLarge(_))));

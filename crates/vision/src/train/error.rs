@@ -1,8 +1,7 @@
 use std::path::PathBuf;
 
-use super::MAX_SAMPLE_BYTES;
 use super::settings::EFFORTS;
-use crate::{Rect, Size};
+use crate::{Rect, Size, limits};
 
 /// Why a detector could not be trained.
 #[derive(Debug, thiserror::Error)]
@@ -15,7 +14,7 @@ pub enum Error {
     NoBackgrounds(Size),
     #[error("the box {} {} {} {} lies outside its image of {image}", .rect.x, .rect.y, .rect.width, .rect.height)]
     BoxOutside { rect: Rect, image: Size },
-    #[error("{objects} objects in a window of {window} need more than {most} GiB; choose a smaller window", most = MAX_SAMPLE_BYTES >> 30)]
+    #[error("{objects} objects in a window of {window} need more than {most} GiB; choose a smaller window", most = limits::SAMPLE_BYTES >> 30)]
     TooManyObjects { objects: usize, window: Size },
     #[error("the effort must be from {least} to {most}, not {0}", least = EFFORTS.start(), most = EFFORTS.end())]
     Effort(f64),

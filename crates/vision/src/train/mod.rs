@@ -49,16 +49,6 @@ pub use training::{Checkpoint, Trained, Training};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
-/// The most memory that a stage's samples take. Large windows get fewer copies of each object and fewer negatives.
-pub const SAMPLE_BYTES: usize = 640 << 20;
-
-/// The most memory that the samples may take when there are so many objects that one copy of each is past
-/// [`SAMPLE_BYTES`]. More are refused.
-pub const MAX_SAMPLE_BYTES: usize = 8 << 30;
-
-/// The most memory that the backgrounds take. Past it, the largest are shrunk.
-pub const BACKGROUND_BYTES: usize = 640 << 20;
-
 /// What random numbers are drawn for.
 #[derive(Clone, Copy)]
 enum Purpose {

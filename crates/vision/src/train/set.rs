@@ -2,11 +2,14 @@
 
 use std::hash::{Hash, Hasher};
 
+use super::Error;
 use super::backgrounds::{Background, Backgrounds};
 use super::object::Object;
-use super::{BACKGROUND_BYTES, Error};
 use crate::cascade::check_window;
 use crate::{Grey, GreyImage, Rect, Size};
+
+/// The most memory that the backgrounds take. Past it, the largest are shrunk.
+const BACKGROUND_BYTES: usize = 640 << 20;
 
 /// Objects and backgrounds in memory, for one size of window.
 #[derive(Clone, Debug)]

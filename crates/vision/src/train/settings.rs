@@ -8,9 +8,12 @@ use skewboost_boost::{self as boost, Balancing, Criterion, Method};
 use skewboost_cascade as cascade;
 
 use super::patches::bytes_per_sample;
-use super::{Error, MAX_SAMPLE_BYTES, SAMPLE_BYTES, Trained, Training, TrainingSet};
+use super::{Error, Trained, Training, TrainingSet};
 
 pub(super) const EFFORTS: RangeInclusive<f64> = 0.005..=100.0;
+
+/// The most memory that a stage's samples take. Large windows get fewer copies of each object and fewer negatives.
+const STAGE_BYTES: usize = 640 << 20;
 
 /// How long an effort of 1 takes on two cores, with some to spare.
 const USUAL_SECONDS: f64 = 40.0;
@@ -129,11 +132,11 @@ impl Settings {
     pub(super) fn plan(&self, set: &TrainingSet) -> Result<Plan, Error> {
         self.check()?;
         let (objects, window) = (set.objects(), set.window());
-        if objects > MAX_SAMPLE_BYTES / bytes_per_sample(window) {
+        if objects as u64 > crate::limits::SAMPLE_BYTES / bytes_per_sample(window) as u64 {
             return Err(Error::TooManyObjects { objects, window });
         }
         let wanted = [self.scaled(54_000.0, 0.5), self.scaled(20_000.0, 0.5), self.scaled(6000.0, 0.25)];
-        let room = (SAMPLE_BYTES / bytes_per_sample(window)) as f64 / wanted.iter().sum::<usize>() as f64;
+        let room = (STAGE_BYTES / bytes_per_sample(window)) as f64 / wanted.iter().sum::<usize>() as f64;
         let [copies, negatives, draw] = wanted.map(|count| (count as f64 * room.min(1.0)) as usize);
         Ok(Plan {
             cascade: self.cascade(negatives),
@@ -157,7 +160,7 @@ mod tests {
             let settings = Settings { effort: Some(100.0), ..Settings::default() };
             let plan = settings.plan(&TrainingSet::new(window).unwrap()).unwrap();
             let bytes = (plan.copies + plan.cascade.negatives) * bytes_per_sample(window);
-            assert!((SAMPLE_BYTES / 2..=SAMPLE_BYTES).contains(&bytes), "{window}");
+            assert!((STAGE_BYTES / 2..=STAGE_BYTES).contains(&bytes), "{window}");
             assert!(plan.candidates < 10_000);
         }
     }

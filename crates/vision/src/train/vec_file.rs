@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, Read};
 
-use super::{Error, MAX_SAMPLE_BYTES};
+use super::Error;
 use crate::{GreyImage, Size, limits};
 
 /// The samples. The file stores only their area, so the window is checked against how they look, or read from that.
@@ -25,8 +25,8 @@ pub(super) fn read(mut file: impl BufRead, window: Option<Size>) -> Result<Vec<G
         if bytes[0] != 0 || levels.iter().any(|&[_, high]| high != 0) {
             return Err(Error::NotVec("its levels are not from 0 to 255"));
         }
-        if samples.len() * area > MAX_SAMPLE_BYTES / 4 {
-            return Err(Error::NotVec("it is larger than any training set that fits in memory"));
+        if (samples.len() * area) as u64 > limits::SAMPLE_BYTES / 4 {
+            return Err(Error::TooManyObjects { objects: samples.len(), window: shape(&samples, area, window)? });
         }
         samples.push(levels.iter().map(|&[low, _]| low).collect());
     }
