@@ -20,6 +20,7 @@ python=$work/venv/bin/python
 $python $peers/compare_boosting.py --tables "$data/tables"
 {
   $python $peers/compare_online.py "$data/tables"
+  $python $peers/compare_loading.py "$data/tables"
   $python $peers/compare_scores.py --cache $work
   $work/opencv/bin/python $peers/compare_detection.py $work/opencv/cascades $work/images/frames
   $work/opencv/bin/python $peers/compare_training.py $work/images $work/opencv --keep $work/traincascade

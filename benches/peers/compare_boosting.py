@@ -11,6 +11,9 @@ from statistics import geometric_mean
 
 import lightgbm
 import numpy as np
+from sklearn.ensemble import AdaBoostClassifier
+from sklearn.linear_model import RidgeClassifier
+from sklearn.naive_bayes import GaussianNB
 
 import make_tables
 from report import RELEASE, SKEWBOOST, best_time, print_header, print_row, run
@@ -42,6 +45,13 @@ def fastest_fit(train: Path, job: Job, peers: Iterable[str] = FAST_TRAINERS) -> 
         models[peer] = PEERS[peer](x, y, job)
 
     return *fastest({peer: partial(fit, peer) for peer in peers}), models
+
+
+def adaboost_time(learner: object, train: Path) -> float:
+    """What 200 rounds would take scikit-learn. It gives up after a few, once a round is no better than chance."""
+    (x, y), model, job = load(train), AdaBoostClassifier(learner, n_estimators=10), Job(1)
+    seconds = best_time(lambda: model.fit(x, y, job.weights(y)))
+    return seconds * job.rounds / min(len(model.estimators_) + 1, 10)
 
 
 def command(*words: object) -> float:
@@ -114,10 +124,17 @@ def variants(options: argparse.Namespace) -> None:
             f"100k × 50, depth 1, balancing {balancing}", peer, theirs, library(paths, 1, balancing=balancing)["fit"]
         )
     print_row("100k × 50, depth 1, column-major", peer, theirs, library(paths, 1, column_major=True)["fit"])
-    for option, value in (("--method", "least-squares"), ("--learner", "gaussian"), ("--learner", "linear")):
-        stumps = ("--depth", 1) if option == "--method" else ()
-        ours = command("train", paths[0], option, value, *stumps, "--folds", 0, "-o", model)
-        print_row(f"100k × 50, `train {option} {value}`", f"{peer}, stumps", theirs, ours)
+    train = partial(command, "train", paths[0], "--folds", 0, "-o", model)
+    print_row(
+        "100k × 50, depth 1, `train --method least-squares`",
+        peer,
+        theirs,
+        train("--method", "least-squares", "--depth", 1),
+    )
+    for learner, rival in (("gaussian", GaussianNB()), ("linear", RidgeClassifier())):
+        job, ours = f"100k × 50, `train --learner {learner}`", train("--learner", learner)
+        print_row(job, f"scikit-learn's AdaBoost of {type(rival).__name__}", adaboost_time(rival, paths[0]), ours)
+        print_row(job, f"{peer}, stumps", theirs, ours)
     ours = command("sweep", paths[0], "--lambda", "0.1,1,10", "--depth", 1)
     print_row("100k × 50, depth 1, `sweep` over three λ", f"{peer}, 15 times four fifths of a fit", 12 * theirs, ours)
     x = np.asfortranarray(load(paths[1])[0])
@@ -144,12 +161,6 @@ def files(options: argparse.Namespace) -> None:
         print_row(f"`train` from a 1M × 50 CSV file, depth {depth}", "LightGBM, quantised", theirs, ours)
         theirs = best_time(partial(models[0].predict, csv, data_has_header=True, num_threads=THREADS))
         print_row(f"`predict` on that file, depth {depth}", "LightGBM", theirs, command("predict", model, csv))
-    saved = options.work / "lightgbm.txt"
-    models[0].save_model(saved)
-    theirs = best_time(lambda: lightgbm.Booster(model_file=saved))
-    print_row(
-        "`inspect`: start, load a classifier and describe it", "LightGBM, loading", theirs, command("inspect", model)
-    )
 
 
 def quality(options: argparse.Namespace) -> None:

@@ -89,7 +89,10 @@ class Comparison:
 
     def loading(self) -> Rows:
         xml = self.cascades / f"{DEFAULT}.xml"
-        yield f"loading `{DEFAULT}`", best_time(lambda: cv2.CascadeClassifier(str(xml))), library_time("load", xml)
+        model, theirs = self.scratch / "saved.model", best_time(lambda: cv2.CascadeClassifier(str(xml)))
+        run(RELEASE / "examples" / "time_detection", "save", xml, model)
+        yield f"loading `{DEFAULT}`", theirs, library_time("load", xml)
+        yield "loading it from our model file", theirs, library_time("load", model)
 
 
 def main() -> None:

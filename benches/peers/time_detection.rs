@@ -21,6 +21,10 @@ fn main() -> Result<()> {
             load(cascade)?;
             best_time(|| load(cascade))
         }
+        ["save", cascade, model] => {
+            store::save(model, Cascade::KIND, &Cascade::read_xml(cascade)?)?;
+            return Ok(());
+        }
         ["detect", threads, cascade, images @ ..] => {
             rayon::ThreadPoolBuilder::new().num_threads(threads.parse()?).build_global()?;
             let (detector, images) =
@@ -33,7 +37,9 @@ fn main() -> Result<()> {
                 boxes.iter().map(|&[x, y, width, height]| (Rect { x, y, width, height }, 1.0)).collect();
             best_time(|| Grouping::OpenCv.apply(&windows, 3))
         }
-        _ => bail!("usage: time_detection load XML | detect THREADS XML IMAGE... | group BOXES.json"),
+        _ => {
+            bail!("usage: time_detection load MODEL | save XML MODEL | detect THREADS XML IMAGE... | group BOXES.json")
+        }
     };
     println!("{seconds}");
     Ok(())

@@ -36,7 +36,6 @@ mod text;
 mod write;
 
 pub use error::{Error, Problem, Result};
-pub use input::open_text;
 pub use labels::{LabelSpelling, Positive};
 pub use scores::{Confidence, ScoreList, ScoreOptions, read_genuine_and_impostor, read_scores};
 pub use stream::{Batch, TableReader};

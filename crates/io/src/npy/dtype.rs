@@ -29,7 +29,7 @@ impl Dtype {
     /// From NumPy's code without its byte order, such as `f4`.
     pub(super) fn from_code(code: &str) -> Option<Self> {
         Some(match code {
-            "f2" => dtype!(2, half_to_f64),
+            "f2" => dtype!(2, |bytes| half::f16::from_le_bytes(bytes).to_f64()),
             "f4" => dtype!(4, |bytes| f64::from(f32::from_le_bytes(bytes))),
             "f8" => dtype!(8, f64::from_le_bytes),
             "i1" => dtype!(1, |bytes| f64::from(i8::from_le_bytes(bytes))),
@@ -61,17 +61,4 @@ fn decode_features<const SIZE: usize>(bytes: &[u8], features: &mut [f32], decode
 fn scatter<const SIZE: usize>(from: &[u8], to: &mut [u8], stride: usize) {
     let places = to.as_chunks_mut::<SIZE>().0.iter_mut().step_by(stride);
     places.zip(from.as_chunks().0).for_each(|(place, element)| *place = *element);
-}
-
-fn half_to_f64(bytes: [u8; 2]) -> f64 {
-    let bits = u16::from_le_bytes(bytes);
-    let (exponent, fraction) = ((bits >> 10) & 0x1f, bits & 0x3ff);
-    // Every finite value is a whole number of steps of 2⁻²⁴.
-    let steps = match exponent {
-        0 => f64::from(fraction),
-        0x1f if fraction == 0 => f64::INFINITY,
-        0x1f => f64::NAN,
-        _ => f64::from(0x400 + fraction) * f64::from(1 << (exponent - 1)),
-    };
-    steps / f64::from(if bits >> 15 == 0 { 1 << 24 } else { -1 << 24 })
 }

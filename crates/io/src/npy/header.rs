@@ -1,4 +1,6 @@
 //! The header of a `.npy` file, such as `{'descr': '<f4', 'fortran_order': False, 'shape': (1000, 51), }`.
+//!
+//! The `.npy` crates parse any Python literal, which takes them seconds on a header with twenty open brackets.
 
 use std::io::{ErrorKind, Read};
 

@@ -1,9 +1,7 @@
 //! One table, as people and programs save it.
 
-use std::io::Read;
-
 use ndarray::array;
-use skewboost_io::{open_text, read_table};
+use skewboost_io::read_table;
 
 use crate::{assert_refused, file, named, table};
 
@@ -112,11 +110,4 @@ fn data_is_never_taken_for_a_header() {
     assert_eq!(read_table(file("0,1,label\n0,1,0\n1,0,1\n"), &options).unwrap().labels, [false, true]);
     assert_refused(read_table(file("a,b,label\n0,1,0\n1,0,1\n"), &options), r#"no column "0""#);
     assert_refused(read_table(file("id,a,b,label\nx,0,1,0\ny,1,0,1\n"), &options), r#"no column "0""#);
-}
-
-#[test]
-fn any_text_file_opens_as_utf8() {
-    let mut text = String::new();
-    open_text(file(utf16("größe\r\n", u16::to_le_bytes))).unwrap().read_to_string(&mut text).unwrap();
-    assert_eq!(text, "größe\r\n");
 }
