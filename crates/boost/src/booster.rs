@@ -7,9 +7,10 @@ use skewboost_data::{Dataset, Table, Targets};
 use skewboost_metrics::{Criterion, ErrorRates};
 use skewboost_weak::{Classifier, WeakLearner};
 
+use crate::batch::Layout;
 use crate::out_of_fold::Plan;
 use crate::seen::Seen;
-use crate::stopping::Watch;
+use crate::stopping::{Watch, rates_and_cost};
 use crate::{
     Balancing, Bias, Error, MAX_ROUNDS, Method, Model, RoundLog, Settings, StopReason, TableClassifier, Trained,
     Trainer,
@@ -133,7 +134,7 @@ impl<'a, L: WeakLearner<Classifier: Classifier>> Booster<'a, L> {
     }
 
     /// Calls `callback` after each round of each model. Breaking ends the training of the model that is returned; the
-    /// folds' models, which may call from several threads, then get as many rounds.
+    /// folds' models then get as many rounds. The calls come from the threads of the `rayon` pool.
     pub fn on_round(self, callback: &'a (impl Fn(&Progress) -> ControlFlow<()> + Sync)) -> Self {
         Self { callback: Some(callback), ..self }
     }
@@ -153,12 +154,22 @@ impl<'a, L: WeakLearner<Classifier: Classifier>> Booster<'a, L> {
         data: &Dataset,
     ) -> Result<Trained<L::Classifier>, Error> {
         self.settings.check()?;
+        // From outside the pool, each of the many short parallel steps would wait for a hand-over between threads.
+        rayon::scope(|_| self.train_in_pool(preceding, data))
+    }
+
+    fn train_in_pool(
+        &self,
+        preceding: TableClassifier<L::Classifier>,
+        data: &Dataset,
+    ) -> Result<Trained<L::Classifier>, Error> {
         let (table, targets) = (data.features(), &scored_by(&preceding, data)?);
         let restart = self.folds > 0 && data.targets().scores().is_none() && preceding.seen.recurs_in(data);
         let plan = Plan::new(targets, self.folds, self.may_hold_out && !restart, self.settings.seed)?;
         let shown = if let Plan::HoldOut(rows) = &plan { targets.without(rows)? } else { targets.clone() };
 
-        let mut trainer = Trainer::new(&self.learner, table, &shown, &self.settings)?;
+        let watches_training_set = self.goal.is_some() && self.validation.is_none();
+        let mut trainer = Trainer::with_leaves(watches_training_set, &self.learner, table, &shown, &self.settings)?;
         let (stop, cut_short) = self.run(&mut trainer, self.watch(&preceding, table, &shown)?, &plan)?;
         let rounds = cut_short.unwrap_or(trainer.log().len());
         let (settings, log) = (trainer.settings(), trainer.log()[..rounds].to_vec());
@@ -188,10 +199,9 @@ impl<'a, L: WeakLearner<Classifier: Classifier>> Booster<'a, L> {
         };
         let mut classifier = TableClassifier::new(preceding.into_model().then(model), table.ncols())?;
         classifier.seen = Seen::of(data);
-        // Setting the bias measures the rates and the cost.
-        let (rates, cost) = (ErrorRates { frr: 0.0, far: 0.0 }, 0.0);
+        let (rates, cost) = rates_and_cost(settings.criterion, &scores, targets)?;
         let trained = Trained { classifier, settings, log, stop, bias, scores, rates, cost, held_out: None };
-        if held_out.is_empty() { trained.shifted(0.0, targets) } else { trained.fit_bias(held_out, targets) }
+        if held_out.is_empty() { Ok(trained) } else { trained.fit_bias(held_out, targets) }
     }
 
     /// Steps to the end. Returns why it came and, if the watch or the callback chose them, the rounds to keep.
@@ -223,7 +233,7 @@ impl<'a, L: WeakLearner<Classifier: Classifier>> Booster<'a, L> {
         rounds: usize,
     ) -> Result<Vec<(usize, f64)>, Error> {
         let score_fold = |(fold, rows): (usize, &Vec<usize>)| {
-            let mut trainer = Trainer::new(&self.learner, table, &targets.without(rows)?, settings)?;
+            let mut trainer = Trainer::with_leaves(false, &self.learner, table, &targets.without(rows)?, settings)?;
             while trainer.log().len() < rounds
                 && let Some(round) = trainer.step()?
             {
@@ -273,7 +283,7 @@ fn scored_by<C: Classifier>(preceding: &TableClassifier<C>, data: &Dataset) -> R
 
 /// The model's scores, added to any that the targets have.
 fn scores_on_top<C: Classifier>(model: &Model<C>, table: &Table, targets: &Targets) -> Vec<f64> {
-    let mut scores = crate::batch::scores(model, table);
+    let mut scores = Layout::default().scores(model, table);
     scores.iter_mut().zip(targets.scores().unwrap_or_default()).for_each(|(score, before)| *score += before);
     scores
 }

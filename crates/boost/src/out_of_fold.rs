@@ -3,6 +3,7 @@
 //! Boosting soon separates the training positives, so the zero of its score is overfitted. Scores from models that did
 //! not see their rows show where it belongs.
 
+use rayon::prelude::*;
 use skewboost_data::{Dataset, Targets};
 use skewboost_metrics::{Calibration, OperatingPoint, Roc};
 
@@ -93,11 +94,11 @@ impl<C> Trained<C> {
     }
 
     /// Adds `shift` to the bias, and brings every score and rate up to date.
-    pub(crate) fn shifted(mut self, shift: f64, targets: &Targets) -> Result<Self, Error> {
+    fn shifted(mut self, shift: f64, targets: &Targets) -> Result<Self, Error> {
         let bias = self.classifier.model().bias() + shift;
         self.classifier = self.classifier.with_bias(bias)?;
         let measure = |scores: &mut [f64], of: &Targets| {
-            scores.iter_mut().for_each(|score| *score += shift);
+            scores.par_iter_mut().with_min_len(1 << 16).for_each(|score| *score += shift);
             let rates = rates_at(0.0, scores, of)?;
             Ok::<_, Error>((rates, self.settings.criterion.cost(rates, targets.positive_share())))
         };

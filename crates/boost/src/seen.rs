@@ -17,13 +17,15 @@ pub(crate) struct Seen {
 impl Seen {
     pub(crate) fn of(data: &Dataset) -> Self {
         let rows = data.targets().class_sizes().iter().sum();
-        let spread = data.targets().present().step_by(usize::div_ceil(rows, WITNESSES));
+        let (stretch, weights) = (data.len().div_ceil(WITNESSES), data.targets().weights());
+        let first_present = |start| (start..data.len()).take(stretch).find(|&row| weights.is_none_or(|w| w[row] > 0.0));
+        let spread = (0..data.len()).step_by(stretch).filter_map(first_present);
         Self { rows, witnesses: spread.map(|row| hash(data.features().row(row))).collect() }
     }
 
-    /// Whether `data` holds nearly all of those rows again, perhaps among new ones.
+    /// Whether `data` holds an eighth or more of those rows again, perhaps among new ones.
     pub(crate) fn recurs_in(&self, data: &Dataset) -> bool {
-        if self.witnesses.is_empty() || data.len() < self.rows - self.rows / 4 {
+        if self.witnesses.is_empty() || data.len() < self.rows / 8 {
             return false;
         }
         let mut absent: HashSet<u32> = self.witnesses.iter().copied().collect();
@@ -31,7 +33,7 @@ impl Seen {
         for hash in data.features().measure(|_, row| hash(row)) {
             absent.remove(&hash);
         }
-        absent.len() <= distinct / 4
+        distinct - absent.len() >= distinct.div_ceil(8)
     }
 }
 

@@ -45,6 +45,12 @@ pub(crate) fn rates_at(threshold: f64, scores: &[f64], targets: &Targets) -> Res
     Ok(ErrorRates::at(threshold, scores, targets.labels(), targets.weights())?)
 }
 
+/// The error rates of scores that accept at zero, and the criterion's value there.
+pub(crate) fn rates_and_cost(criterion: Criterion, scores: &[f64], of: &Targets) -> Result<(ErrorRates, f64), Error> {
+    let rates = rates_at(0.0, scores, of)?;
+    Ok((rates, criterion.cost(rates, of.positive_share())))
+}
+
 /// Follows the error rates from round to round, on a validation set or else on the training set.
 pub(crate) struct Watch<'a> {
     data: Dataset<'a>,

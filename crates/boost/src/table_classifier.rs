@@ -5,6 +5,7 @@ use skewboost_data::{Dataset, Table};
 use skewboost_metrics::{Calibration, Criterion, ErrorRates};
 use skewboost_weak::{Classifier, Tree};
 
+use crate::batch::Layout;
 use crate::seen::Seen;
 use crate::stopping::rates_at;
 use crate::{Error, Model, batch};
@@ -17,6 +18,8 @@ pub struct TableClassifier<C = Tree> {
     width: usize,
     odds: Option<Odds>,
     pub(crate) seen: Seen,
+    #[serde(skip)]
+    layout: Layout,
 }
 
 /// What it takes to turn a score into a probability.
@@ -46,7 +49,7 @@ impl<C: Classifier> TryFrom<Unchecked<C>> for TableClassifier<C> {
 impl<C> TableClassifier<C> {
     /// A classifier that gives every row of `width` features the score 0.
     pub fn empty(width: usize) -> Self {
-        Self { model: Model::default(), width, odds: None, seen: Seen::default() }
+        Self { model: Model::default(), width, odds: None, seen: Seen::default(), layout: Layout::default() }
     }
 
     /// The weak classifiers, their coefficients and the bias.
@@ -54,8 +57,7 @@ impl<C> TableClassifier<C> {
         &self.model
     }
 
-    /// Gives up the model.
-    pub fn into_model(self) -> Model<C> {
+    pub(crate) fn into_model(self) -> Model<C> {
         self.model
     }
 
@@ -122,7 +124,7 @@ impl<C: Classifier> TableClassifier<C> {
     /// The score of every row, the same to the last bit as [`score`](Self::score) gives.
     pub fn scores(&self, table: &Table) -> Result<Vec<f64>, Error> {
         self.check_width(table.ncols())?;
-        Ok(batch::scores(&self.model, table))
+        Ok(self.layout.scores(&self.model, table))
     }
 
     /// Every row's score after one round, after two, and so on. Each includes the final bias.

@@ -71,10 +71,21 @@ impl<'a, C> Trainer<'a, C> {
         targets: &Targets,
         settings: &Settings,
     ) -> Result<Self, Error> {
+        Self::with_leaves(true, learner, samples, targets, settings)
+    }
+
+    /// Without `needs_leaves` a learner may save time on a large table, and [`Self::add_last_votes`] is of no use.
+    pub(crate) fn with_leaves<S: ?Sized>(
+        needs_leaves: bool,
+        learner: &'a impl WeakLearner<S, Classifier = C>,
+        samples: &'a S,
+        targets: &Targets,
+        settings: &Settings,
+    ) -> Result<Self, Error> {
         let (method, shrinkage) = settings.resolve(learner.gentle_shrinkage(targets))?;
         let votes = if method == Method::Gentle { Votes::Gentle } else { Votes::Discrete };
         let least_squares = method == Method::LeastSquares;
-        let setup = Setup { targets, votes, labels_change: least_squares, seed: settings.seed };
+        let setup = Setup { targets, votes, labels_change: least_squares, needs_leaves, seed: settings.seed };
         let search = learner.prepare(samples, &setup)?;
         let (loss, remaining) = if least_squares {
             (Loss::Squared(Residuals::new(settings.criterion, targets)), 0.0)

@@ -8,6 +8,9 @@ use skewboost_weak::{Partition, Round};
 /// No sample's weight falls below this, which keeps subnormal floats out of the arithmetic.
 const LIGHTEST: f64 = 1e-100;
 
+/// Threads share samples in chunks of this fixed size, so that sums do not depend on their number.
+const CHUNK: usize = 1 << 17;
+
 /// What each class's sample weights are multiplied by, before λ, for the criterion to count its errors.
 fn class_factors(criterion: Criterion, targets: &Targets) -> [f64; 2] {
     let [negatives, positives] = targets.class_weights();
@@ -28,13 +31,18 @@ pub(crate) struct Exponential {
 impl Exponential {
     pub(crate) fn new(criterion: Criterion, targets: &Targets) -> Self {
         let mut weights = targets.boosting_weights();
-        let mut totals = [0.0; 2];
-        for (sample, (weight, &label)) in weights.iter_mut().zip(targets.labels()).enumerate() {
-            if targets.weights().is_none_or(|given| given[sample] > 0.0) {
-                *weight = weight.max(LIGHTEST);
+        let floor_and_sum = |(chunk, weights): (usize, &mut [f64])| {
+            let mut totals = [0.0; 2];
+            for (sample, weight) in (chunk * CHUNK..).zip(weights) {
+                if targets.weights().is_none_or(|given| given[sample] > 0.0) {
+                    *weight = weight.max(LIGHTEST);
+                }
+                totals[usize::from(targets.labels()[sample])] += *weight;
             }
-            totals[usize::from(label)] += *weight;
-        }
+            totals
+        };
+        let chunks: Vec<[f64; 2]> = weights.par_chunks_mut(CHUNK).enumerate().map(floor_and_sum).collect();
+        let totals = [0, 1].map(|class| chunks.iter().map(|totals| totals[class]).sum());
         Self { weights, leaf_weights: vec![totals], factors: vec![class_factors(criterion, targets)] }
     }
 

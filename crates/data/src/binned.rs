@@ -1,13 +1,11 @@
 //! A table's features as bytes.
 
-use fearless_simd::{Level, dispatch, f32x16, prelude::*};
-use ndarray::{Array2, ArrayViewMut2, Axis};
+use fearless_simd::{Level, dispatch};
+use ndarray::{Array2, Axis};
 use rayon::prelude::*;
 
 use crate::edges::EdgeSample;
-use crate::{Error, Table, Targets, column_slice};
-
-const BLOCK_ROWS: usize = 256;
+use crate::{Error, Ladder, Table, Targets};
 
 /// Each value of a table as a code: 0 if it is missing, and otherwise 1 plus the number of edges at or below it.
 #[derive(Clone, Debug, PartialEq)]
@@ -39,12 +37,28 @@ impl Binned {
         let ladders: Vec<Ladder> = edges.iter().map(|edges| Ladder::new(edges)).collect();
 
         let mut codes = Array2::zeros((table.ncols(), table.nrows()));
-        let blocks: Vec<_> =
-            table.axis_chunks_iter(Axis(0), BLOCK_ROWS).zip(codes.axis_chunks_iter_mut(Axis(1), BLOCK_ROWS)).collect();
-        blocks.into_par_iter().for_each(|(block, codes)| {
-            dispatch!(Level::new(), simd => encode_block(simd, &ladders, &block, codes));
+        let blocks = table.axis_chunks_iter(Axis(0), Ladder::BLOCK_ROWS);
+        let blocks: Vec<_> = blocks.zip(codes.axis_chunks_iter_mut(Axis(1), Ladder::BLOCK_ROWS)).collect();
+        blocks.into_par_iter().for_each(|(block, mut codes)| {
+            dispatch!(Level::new(), simd => for (column, (ladder, codes)) in ladders.iter().zip(codes.rows_mut()).enumerate() {
+                ladder.encode(simd, &block, column, codes.into_slice().unwrap_or_default());
+            });
         });
         Ok(Self { codes, edges })
+    }
+
+    /// Only these rows, in the same bins.
+    pub fn select(&self, rows: &[u32]) -> Result<Self, Error> {
+        if let Some(&row) = rows.iter().max().filter(|&&row| row as usize >= self.codes.ncols()) {
+            return Err(Error::NoSuchRow { row: row as usize, rows: self.codes.ncols() });
+        }
+        let mut codes = Array2::zeros((self.columns(), rows.len()));
+        let columns = codes.as_slice_mut().unwrap_or_default().par_chunks_mut(rows.len().max(1));
+        columns.enumerate().for_each(|(column, codes)| {
+            let all = self.codes(column);
+            codes.par_iter_mut().zip(rows).with_min_len(1 << 14).for_each(|(code, &row)| *code = all[row as usize]);
+        });
+        Ok(Self { codes, edges: self.edges.clone() })
     }
 
     /// The number of columns.
@@ -60,38 +74,6 @@ impl Binned {
     /// A column's code for each row; none if there is no such column.
     pub fn codes(&self, column: usize) -> &[u8] {
         let rows = self.codes.ncols();
-        self.codes.as_slice().and_then(|codes| codes.chunks(rows).nth(column)).unwrap_or_default()
-    }
-}
-
-/// Edges laid out so that two vector comparisons find a code: one picks a rung of sixteen, one counts within it.
-struct Ladder {
-    rung_ends: [f32; 16],
-    rungs: [[f32; 16]; 16],
-}
-
-impl Ladder {
-    fn new(edges: &[f32]) -> Self {
-        // Every value but NaN reaches minus infinity, and none reaches the padding.
-        let mut rungs = [[f32::NAN; 16]; 16];
-        rungs[0][0] = f32::NEG_INFINITY;
-        rungs.as_flattened_mut()[1..=edges.len()].copy_from_slice(edges);
-        Self { rung_ends: rungs.map(|rung| rung[15]), rungs }
-    }
-}
-
-#[inline(always)]
-fn encode_block<S: Simd>(simd: S, ladders: &[Ladder], block: &Table, mut codes: ArrayViewMut2<u8>) {
-    #[inline(always)]
-    fn reached<S: Simd>(simd: S, edges: &[f32; 16], value: f32) -> u32 {
-        f32x16::from_slice(simd, edges).simd_le(value).to_bitmask().count_ones()
-    }
-    let mut buffer = [0.0; BLOCK_ROWS];
-    for (column, (ladder, codes)) in ladders.iter().zip(codes.rows_mut()).enumerate() {
-        let values = column_slice(block, column, &mut buffer);
-        for (code, &value) in codes.into_slice().unwrap_or_default().iter_mut().zip(values) {
-            let rung = reached(simd, &ladder.rung_ends, value) % 16;
-            *code = (16 * rung + reached(simd, &ladder.rungs[rung as usize], value)) as u8;
-        }
+        self.codes.as_slice().and_then(|codes| codes.chunks(rows.max(1)).nth(column)).unwrap_or_default()
     }
 }

@@ -43,7 +43,8 @@ impl<'a> Dataset<'a> {
 
     /// Turns a scoring dataset into a weighted one, by [`Targets::boosting_weights`].
     pub fn into_weighted(self) -> Result<Self, Error> {
-        Ok(Self { targets: self.targets.to_weighted()?, ..self })
+        let targets = Targets::new(self.labels())?.with_weights(self.targets.boosting_weights())?;
+        Ok(Self { targets, ..self })
     }
 
     /// The number of rows.

@@ -4,10 +4,9 @@
 //! loss. If that still leaves too many bins, the edges follow quantiles in which both classes weigh the same, so that
 //! a rare class keeps its resolution.
 
-use crate::Targets;
+use crate::{Ladder, Targets};
 
-/// With the missing values and the bin above the last edge, this many edges use up the 256 codes.
-pub(crate) const MOST_EDGES: usize = 254;
+const MOST_EDGES: usize = Ladder::MOST_EDGES;
 
 /// A larger class is thinned to this many rows before its values are sorted.
 const ROWS_PER_CLASS: usize = 16_384;
@@ -31,21 +30,25 @@ struct Run {
 impl EdgeSample {
     pub(crate) fn new(targets: &Targets, merge_within_class: bool) -> Self {
         let thinned = targets.class_sizes().map(|size| size > ROWS_PER_CLASS);
-        let mut passed = [0.5; 2];
-        let mut rows = Vec::new();
-        for row in targets.present() {
-            let class = usize::from(targets.labels()[row]);
-            let mut share = targets.weight(row) / targets.class_weights()[class];
-            if thinned[class] {
-                passed[class] += share * ROWS_PER_CLASS as f64;
-                if passed[class] < 1.0 {
-                    continue;
+        let of_class = |class: usize| {
+            let (mut rows, mut passed) = (Vec::new(), 0.5);
+            let (total, sign) = (targets.class_weights()[class], [-1.0, 1.0][class]);
+            for (row, &label) in targets.labels().iter().enumerate() {
+                let weight = targets.weight(row) * [0.0, 1.0][usize::from(usize::from(label) == class)];
+                if thinned[class] {
+                    passed += weight / total * ROWS_PER_CLASS as f64;
+                    if passed >= 1.0 {
+                        rows.push((row, sign * (passed.floor() / ROWS_PER_CLASS as f64) as f32));
+                        passed = passed.fract();
+                    }
+                } else if weight > 0.0 {
+                    rows.push((row, sign * (weight / total) as f32));
                 }
-                share = passed[class].floor() / ROWS_PER_CLASS as f64;
-                passed[class] = passed[class].fract();
             }
-            rows.push((row, if class == 1 { share as f32 } else { -share as f32 }));
-        }
+            rows
+        };
+        let (negatives, positives) = rayon::join(|| of_class(0), || of_class(1));
+        let rows = [negatives, positives].concat();
         Self { rows, thinned: thinned.contains(&true), merge_within_class }
     }
 

@@ -24,6 +24,7 @@ mod binned;
 mod dataset;
 mod edges;
 mod error;
+mod ladder;
 mod samples;
 mod split;
 mod synthetic;
@@ -32,6 +33,8 @@ mod targets;
 pub use binned::Binned;
 pub use dataset::Dataset;
 pub use error::Error;
-pub use samples::{Samples, Table, column_slice};
+#[doc(hidden)]
+pub use ladder::Ladder;
+pub use samples::{Samples, Table};
 pub use synthetic::synthetic;
 pub use targets::Targets;

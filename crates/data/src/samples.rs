@@ -1,6 +1,6 @@
 //! Collections of samples of any kind.
 
-use ndarray::{ArrayRef2, ArrayViewMut1};
+use ndarray::ArrayRef2;
 use rayon::prelude::*;
 
 /// A table of features with a row for each sample. Any 2-D `f32` array or view dereferences to it.
@@ -48,16 +48,4 @@ impl Samples for Table {
         };
         rows.map_init(Vec::new, measure_row).collect()
     }
-}
-
-/// A column of a block of rows as a slice, for vector kernels: in place, or else copied to the front of `buffer`.
-#[doc(hidden)]
-#[inline]
-pub fn column_slice<'a>(block: &'a Table, column: usize, buffer: &'a mut [f32]) -> &'a [f32] {
-    let column = block.column(column);
-    column.to_slice().unwrap_or_else(|| {
-        let buffer = &mut buffer[..column.len()];
-        ArrayViewMut1::from(&mut *buffer).assign(&column);
-        buffer
-    })
 }

@@ -3,6 +3,7 @@
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
+use rayon::prelude::*;
 
 use crate::{Error, Targets};
 
@@ -13,7 +14,9 @@ impl Targets {
         if folds < 2 || folds > rarer {
             return Err(Error::Folds { folds, rarer });
         }
-        let rows = self.shuffled_classes(seed).concat();
+        let (mut classes, mut rng) = (self.classes(), Xoshiro256PlusPlus::seed_from_u64(seed));
+        classes.iter_mut().for_each(|rows| rows.shuffle(&mut rng));
+        let rows = classes.concat();
         Ok((0..folds).map(|fold| sorted(rows[fold..].iter().step_by(folds))).collect())
     }
 
@@ -23,20 +26,24 @@ impl Targets {
             return Err(Error::Share(share));
         }
         let count = |rows: usize| ((rows as f64 * share).round() as usize).min(rows - 1).max(1);
-        Ok(sorted(self.shuffled_classes(seed).iter().flat_map(|rows| &rows[..count(rows.len())])))
+        let (mut rng, mut held) = (Xoshiro256PlusPlus::seed_from_u64(seed), Vec::new());
+        for mut rows in self.classes() {
+            let count = count(rows.len());
+            held.extend_from_slice(rows.partial_shuffle(&mut rng, count).0);
+        }
+        Ok(sorted(held.iter()))
     }
 
-    fn shuffled_classes(&self, seed: u64) -> [Vec<usize>; 2] {
-        let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
+    /// The rows of each class that carry weight.
+    fn classes(&self) -> [Vec<u32>; 2] {
         let mut classes = self.class_sizes().map(Vec::with_capacity);
-        self.present().for_each(|row| classes[usize::from(self.labels()[row])].push(row));
-        classes.iter_mut().for_each(|rows| rows.shuffle(&mut rng));
+        self.present().for_each(|row| classes[usize::from(self.labels()[row])].push(row as u32));
         classes
     }
 }
 
-fn sorted<'a>(rows: impl Iterator<Item = &'a usize>) -> Vec<usize> {
-    let mut rows: Vec<usize> = rows.copied().collect();
-    rows.sort_unstable();
+fn sorted<'a>(rows: impl Iterator<Item = &'a u32>) -> Vec<usize> {
+    let mut rows: Vec<usize> = rows.map(|&row| row as usize).collect();
+    rows.par_sort_unstable();
     rows
 }

@@ -2,7 +2,12 @@
 
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 use crate::Error;
+
+/// Threads share rows in chunks of this fixed size, so that sums do not depend on their number.
+const CHUNK: usize = 1 << 16;
 
 /// The label of each sample, with optional weights and scores. It holds both classes, and is cheap to clone.
 ///
@@ -31,7 +36,8 @@ impl Targets {
     pub fn with_weights(self, weights: impl Into<Vec<f64>>) -> Result<Self, Error> {
         let weights = weights.into();
         self.check_length("weights", weights.len())?;
-        if let Some(row) = weights.iter().position(|weight| !(weight.is_finite() && *weight >= 0.0)) {
+        let is_bad = |weight: &f64| !(0.0..f64::INFINITY).contains(weight);
+        if let Some(row) = weights.par_iter().with_min_len(CHUNK).position_first(is_bad) {
             return Err(Error::Weight { row, weight: weights[row] });
         }
         Self { weights: Some(Arc::new(weights)), ..self }.counted()
@@ -48,11 +54,17 @@ impl Targets {
     }
 
     fn counted(self) -> Result<Self, Error> {
-        let (mut class_sizes, mut class_weights) = ([0; 2], [0.0; 2]);
-        for row in self.present() {
-            class_sizes[usize::from(self.labels[row])] += 1;
-            class_weights[usize::from(self.labels[row])] += self.weight(row);
-        }
+        let count = |(chunk, labels): (usize, &[bool])| {
+            let (mut sizes, mut weights) = ([0; 2], [0.0; 2]);
+            for (row, &label) in (chunk * CHUNK..).zip(labels) {
+                sizes[usize::from(label)] += usize::from(self.weight(row) > 0.0);
+                weights[usize::from(label)] += self.weight(row);
+            }
+            (sizes, weights)
+        };
+        let chunks: Vec<_> = self.labels.par_chunks(CHUNK).enumerate().map(count).collect();
+        let class_sizes: [usize; 2] = [0, 1].map(|class| chunks.iter().map(|chunk| chunk.0[class]).sum());
+        let class_weights: [f64; 2] = [0, 1].map(|class| chunks.iter().map(|chunk| chunk.1[class]).sum());
         match class_sizes {
             [negatives, positives] if negatives == 0 || positives == 0 => Err(Error::OneClass { positives, negatives }),
             _ if (class_weights[0] + class_weights[1]).is_infinite() => Err(Error::WeightSum),
@@ -110,6 +122,10 @@ impl Targets {
         self.weights.as_ref().map_or(1.0, |weights| weights[row])
     }
 
+    fn each(&self, value: impl Fn(usize) -> f64 + Sync + Send) -> Vec<f64> {
+        (0..self.len()).into_par_iter().with_min_len(CHUNK).map(value).collect()
+    }
+
     /// The rows that carry weight.
     pub fn present(&self) -> impl Iterator<Item = usize> {
         (0..self.len()).filter(|&row| self.weight(row) > 0.0)
@@ -117,23 +133,17 @@ impl Targets {
 
     /// Each sample's weight times `exp(-y · score)`, scaled to sum to 1; y is +1 for a positive and -1 for a negative.
     pub fn boosting_weights(&self) -> Vec<f64> {
-        let mut weights = self.weights().map_or_else(|| vec![1.0; self.len()], <[f64]>::to_vec);
-        if let Some(scores) = self.scores() {
-            // In logarithms, so that scores of any size are safe.
-            for ((weight, &score), &positive) in weights.iter_mut().zip(scores).zip(self.labels()) {
-                *weight = weight.ln() + if positive { -score } else { score };
-            }
-            let largest = weights.iter().copied().fold(f64::NEG_INFINITY, f64::max);
-            weights.iter_mut().for_each(|weight| *weight = (*weight - largest).exp());
-        }
+        let Some(scores) = self.scores() else {
+            return self.each(|row| self.weight(row) / (self.class_weights[0] + self.class_weights[1]));
+        };
+        // In logarithms, so that scores of any size are safe.
+        let mut weights =
+            self.each(|row| self.weight(row).ln() + if self.labels[row] { -scores[row] } else { scores[row] });
+        let largest = weights.iter().copied().fold(f64::NEG_INFINITY, f64::max);
+        weights.par_iter_mut().with_min_len(CHUNK).for_each(|weight| *weight = (*weight - largest).exp());
         let total: f64 = weights.iter().sum();
         weights.iter_mut().for_each(|weight| *weight /= total);
         weights
-    }
-
-    /// The scores turned into [weights](Self::boosting_weights).
-    pub fn to_weighted(&self) -> Result<Self, Error> {
-        Self { scores: None, ..self.clone() }.with_weights(self.boosting_weights())
     }
 
     /// Only these rows, in this order.
@@ -149,7 +159,7 @@ impl Targets {
     /// The same samples with no weight on these rows, which leaves them out without copying any features.
     pub fn without(&self, rows: &[usize]) -> Result<Self, Error> {
         self.check_rows(rows)?;
-        let mut weights: Vec<f64> = (0..self.len()).map(|row| self.weight(row)).collect();
+        let mut weights = self.each(|row| self.weight(row));
         rows.iter().for_each(|&row| weights[row] = 0.0);
         self.clone().with_weights(weights)
     }

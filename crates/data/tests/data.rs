@@ -23,7 +23,8 @@ fn bad_input_is_named() {
 #[test]
 fn huge_scores_become_finite_weights() {
     let targets = Targets::new([true, false, false]).unwrap().with_weights([1.0, 3.0, 1.0]).unwrap();
-    let weighted = targets.with_scores([-1000.0, 1000.0, -1000.0]).unwrap().to_weighted().unwrap();
+    let data = Dataset::from_parts(Array2::zeros((3, 1)), targets.with_scores([-1000.0, 1000.0, -1000.0]).unwrap());
+    let weighted = data.unwrap().into_weighted().unwrap().targets().clone();
     let weights = weighted.weights().unwrap();
     assert!((weights[0] - 0.25).abs() < 1e-12 && (weights[1] - 0.75).abs() < 1e-12 && weights[2] == 0.0);
     assert_eq!(weighted.scores(), None);

@@ -1,3 +1,4 @@
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::samples::Samples;
@@ -18,11 +19,17 @@ impl ErrorRates {
         if threshold.is_nan() {
             return Err(Error::Threshold);
         }
-        let mut tally = [[0.0; 2]; 2];
-        for (score, label, weight) in Samples::new(scores, labels, weights)?.iter() {
-            tally[usize::from(label)][usize::from(score >= threshold)] += weight;
-        }
-        let [[rightly_rejected, wrongly_accepted], [wrongly_rejected, rightly_accepted]] = tally;
+        let samples = Samples::new(scores, labels, weights)?;
+        let tally = |chunk| {
+            let mut tally = [0.0; 4];
+            for (score, label, weight) in samples.chunk(chunk) {
+                tally[2 * usize::from(label) + usize::from(score >= threshold)] += weight;
+            }
+            tally
+        };
+        let chunks: Vec<[f64; 4]> = (0..samples.chunk_counts.len()).into_par_iter().map(tally).collect();
+        let [rightly_rejected, wrongly_accepted, wrongly_rejected, rightly_accepted] =
+            std::array::from_fn(|outcome| chunks.iter().map(|tally| tally[outcome]).sum::<f64>());
         Ok(Self {
             frr: wrongly_rejected / (wrongly_rejected + rightly_accepted),
             far: wrongly_accepted / (wrongly_accepted + rightly_rejected),

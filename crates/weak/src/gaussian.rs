@@ -147,6 +147,7 @@ impl WeakLearner for Gaussian {
         let copy = |column| Values {
             lanes: in_lanes(table.column(column).iter().copied()),
             centre: typical(present(table, column, setup)).into(),
+            all_finite: table.column(column).iter().all(|value| value.is_finite()),
         };
         let columns = (0..table.ncols()).into_par_iter().map(copy).collect();
         Ok(Box::new(GaussianSearch { columns, rows: table.nrows() }))
@@ -163,11 +164,15 @@ impl Search for GaussianSearch {
 
     fn fit(&mut self, round: &Round) -> Result<Fit<GaussianRule>, Error> {
         round.check(self.rows)?;
-        let signed = in_lanes(round.weights.iter().zip(round.labels).map(|(w, &label)| w * f64::from(sign(label))));
+        let mut signed = vec![[0.0; 4]; self.rows.div_ceil(4)];
+        let rows = signed.as_flattened_mut().par_iter_mut().zip(round.weights).zip(round.labels);
+        rows.with_min_len(CELLS_PER_TASK)
+            .for_each(|((signed, weight), &label)| *signed = weight * [-1.0, 1.0][usize::from(label)]);
         let fit_column = |values: &Values| {
-            dispatch!(Level::new(), simd => {
-                let zones = values.zones(simd, &signed);
-                (zones, values.accepted_lead(simd, &zones, &signed))
+            dispatch!(Level::new(), simd => if values.all_finite {
+                values.fit::<_, true>(simd, &signed)
+            } else {
+                values.fit::<_, false>(simd, &signed)
             })
         };
         let columns = self.columns.par_iter().with_min_len(CELLS_PER_TASK.div_ceil(self.rows));
@@ -175,14 +180,15 @@ impl Search for GaussianSearch {
         let best = fitted.iter().enumerate().min_by(|(_, a), (_, b)| b.1.total_cmp(&a.1));
         let (column, (zones, _)) = best.ok_or(skewboost_data::Error::NoFeatures)?;
         let values = &self.columns[column].lanes.as_flattened()[..self.rows];
-        let votes: Vec<f32> = values.iter().map(|&value| sign(zones.is_positive(value))).collect();
+        let votes: Vec<f32> =
+            values.par_iter().with_min_len(CELLS_PER_TASK).map(|&value| sign(zones.is_positive(value))).collect();
         Fit::from_votes(zones.rule(column), &votes, round)
     }
 }
 
 /// The items in fours, with zeros at the end.
-fn in_lanes<T: Copy + Default>(items: impl ExactSizeIterator<Item = T>) -> Vec<[T; 4]> {
-    let mut lanes = vec![[T::default(); 4]; items.len().div_ceil(4)];
+fn in_lanes(items: impl ExactSizeIterator<Item = f32>) -> Vec<[f32; 4]> {
+    let mut lanes = vec![[0.0; 4]; items.len().div_ceil(4)];
     lanes.as_flattened_mut().iter_mut().zip(items).for_each(|(lane, item)| *lane = item);
     lanes
 }
@@ -191,19 +197,30 @@ fn in_lanes<T: Copy + Default>(items: impl ExactSizeIterator<Item = T>) -> Vec<[
 struct Values {
     lanes: Vec<[f32; 4]>,
     centre: f64,
+    all_finite: bool,
 }
 
 impl Values {
+    /// The column's zones, and their lead. With `FINITE` it spares the checks for other values.
     #[inline(always)]
-    fn zones<S: Simd>(&self, simd: S, signed: &[[f64; 4]]) -> Zones {
+    fn fit<S: Simd, const FINITE: bool>(&self, simd: S, signed: &[[f64; 4]]) -> (Zones, f64) {
+        let zones = self.zones::<S, FINITE>(simd, signed);
+        (zones, self.accepted_lead::<S, FINITE>(simd, &zones, signed))
+    }
+
+    #[inline(always)]
+    fn zones<S: Simd, const FINITE: bool>(&self, simd: S, signed: &[[f64; 4]]) -> Zones {
         let zero = f64x4::splat(simd, 0.0);
         let (mut sums, mut missing_lead) = ([[zero; 3]; 2], zero);
         for (values, signed) in self.lanes.iter().zip(signed) {
-            let (offset, signed) = (widen(simd, values) - self.centre, f64x4::from_slice(simd, signed));
-            missing_lead += offset.is_nan().select(signed, zero);
-            let finite = offset.abs().simd_lt(f64::INFINITY);
-            let (offset, signed) = (finite.select(offset, zero), finite.select(signed, zero));
-            for (sums, weight) in sums.iter_mut().zip([(zero - signed).max(zero), signed.max(zero)]) {
+            let (mut offset, mut signed) = (widen(simd, values) - self.centre, f64x4::from_slice(simd, signed));
+            if !FINITE {
+                missing_lead += offset.is_nan().select(signed, zero);
+                let finite = offset.abs().simd_lt(f64::INFINITY);
+                (offset, signed) = (finite.select(offset, zero), finite.select(signed, zero));
+            }
+            let positive = signed.max(zero);
+            for (sums, weight) in sums.iter_mut().zip([positive - signed, positive]) {
                 sums[0] += weight;
                 sums[1] += weight * offset;
                 sums[2] += weight * offset * offset;
@@ -219,19 +236,23 @@ impl Values {
 
     /// By how much the positives outweigh the negatives where `zones` accepts. The larger, the less the error.
     #[inline(always)]
-    fn accepted_lead<S: Simd>(&self, simd: S, zones: &Zones, signed: &[[f64; 4]]) -> f64 {
+    fn accepted_lead<S: Simd, const FINITE: bool>(&self, simd: S, zones: &Zones, signed: &[[f64; 4]]) -> f64 {
         let zero = f64x4::splat(simd, 0.0);
         let [low, high] = zones.cuts.map(f64::from);
+        // The leads of all values that are not missing, of those from each cut on, and of the missing ones.
         let mut leads = [zero; 4];
         for (values, signed) in self.lanes.iter().zip(signed) {
             let (values, signed) = (widen(simd, values), f64x4::from_slice(simd, signed));
-            leads[0] += values.simd_lt(low).select(signed, zero);
-            leads[1] += (values.simd_ge(low) & values.simd_lt(high)).select(signed, zero);
+            let missing = if FINITE { zero } else { values.is_nan().select(signed, zero) };
+            leads[0] += signed - missing;
+            leads[1] += values.simd_ge(low).select(signed, zero);
             leads[2] += values.simd_ge(high).select(signed, zero);
-            leads[3] += values.is_nan().select(signed, zero);
+            leads[3] += missing;
         }
-        let accepted = leads.iter().zip(zones.positive.into_iter().chain([zones.missing_positive]));
-        accepted.filter(|&(_, positive)| positive).flat_map(|(lead, _)| lead.as_slice()).sum()
+        let [all, from_low, from_high, missing] = leads.map(|lead| lead.as_slice().iter().sum::<f64>());
+        let leads = [all - from_low, from_low - from_high, from_high, missing];
+        let accepted = leads.into_iter().zip(zones.positive.into_iter().chain([zones.missing_positive]));
+        accepted.filter(|&(_, positive)| positive).map(|(lead, _)| lead).sum()
     }
 }
 

@@ -1,5 +1,7 @@
 //! The interface between the boosting loop and a weak learner.
 
+use std::ops::Range;
+
 use skewboost_data::{Table, Targets};
 
 use crate::error::check_length;
@@ -32,8 +34,18 @@ pub struct Setup<'a> {
     pub votes: Votes,
     /// Whether rounds bring other labels than the samples' own, as least squares does.
     pub labels_change: bool,
+    /// Whether each fit must give every sample's leaf. If not, a search may leave its fits' partitions empty. Later
+    /// rounds then repeat the first weights, and the search follows them by [`Round::factors`].
+    pub needs_leaves: bool,
     /// The seed of any random choice.
     pub seed: u64,
+}
+
+impl<'a> Setup<'a> {
+    /// The samples' own labels, every sample's leaf, and the seed 0.
+    pub fn new(targets: &'a Targets, votes: Votes) -> Self {
+        Self { targets, votes, labels_change: false, needs_leaves: true, seed: 0 }
+    }
 }
 
 /// The kind of answer that a weak classifier gives.
@@ -93,9 +105,9 @@ impl<C> Fit<C> {
         if let Some(sample) = votes.iter().position(|vote| vote.abs() != 1.0) {
             return Err(Error::Vote { sample, vote: votes[sample] });
         }
-        let mut partition = Partition::new(round.labels);
-        partition.split(0, votes, |vote| vote > 0.0);
-        let leaf_weights = partition.tally(round.weights);
+        let leaves = |samples: Range<usize>| votes[samples].iter().map(|&vote| u16::from(vote > 0.0)).collect();
+        let partition = Partition::by(round.labels, leaves);
+        let leaf_weights = partition.tally(2, round.weights);
         Ok(Self { classifier, partition, votes: vec![-1.0, 1.0], leaf_weights })
     }
 

@@ -10,7 +10,7 @@
 //! use skewboost_weak::{Classifier, Round, Setup, Stump, Votes, WeakLearner};
 //!
 //! let data = synthetic(500, 3, 0)?;
-//! let setup = Setup { targets: data.targets(), votes: Votes::Discrete, labels_change: false, seed: 0 };
+//! let setup = Setup::new(data.targets(), Votes::Discrete);
 //! let mut search = Stump.prepare(data.features(), &setup)?;
 //!
 //! let weights = data.targets().boosting_weights();

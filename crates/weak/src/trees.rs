@@ -7,7 +7,11 @@ use rand::rngs::Xoshiro256PlusPlus;
 use serde::{Deserialize, Serialize};
 use skewboost_data::{Binned, Table, Targets};
 
+use crate::search::Thinned;
 use crate::{ByteFeatures, Coding, Column, Error, Sampling, Search, Setup, Tree, TreeSearch, Votes, WeakLearner};
+
+/// The size of the draw that gentle votes come from, on a table of millions of rows.
+const VOTERS: usize = 1 << 19;
 
 /// Learns one cut of one column: [`Trees`] of depth 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -54,7 +58,11 @@ impl WeakLearner for Trees {
         setup: &Setup,
     ) -> Result<Box<dyn Search<Classifier = Tree> + 'a>, Error> {
         let bin = if setup.labels_change { Binned::for_any_labels } else { Binned::new };
-        Ok(Box::new(TreeSearch::new(bin(table, setup.targets)?, self.depth, Self::sampling(setup), setup)?))
+        let (rows, sampling) = (bin(table, setup.targets)?, Self::sampling(setup));
+        Ok(match sampling.filter(|_| !setup.needs_leaves && !setup.labels_change && table.nrows() > 4 * VOTERS) {
+            Some(sampling) => Box::new(Thinned::new(rows, self.depth, VOTERS, sampling, setup.seed)),
+            None => Box::new(TreeSearch::new(rows, self.depth, sampling, setup)?),
+        })
     }
 
     /// Deeper trees overfit sooner and take smaller steps; more data allows larger ones.

@@ -1,172 +1,252 @@
-//! Complete trees that answer every question for a strip of rows at once, in vector registers.
+//! Complete trees that take a strip of rows down a level at a time, a byte for each row, in vector registers.
 
 use std::marker::PhantomData;
 
-use fearless_simd::{f32x8, i32x8, mask32x8, prelude::*};
+use fearless_simd::{i8x32, mask8x32, prelude::*, u8x16, u8x32, u16x16};
 
 use super::UNIT;
 
-/// A deeper tree is quicker to walk row by row than to evaluate whole.
+/// Each level costs as much as all above it, so further down it is quicker to walk row by row.
 pub(super) const MOST_LEVELS: usize = 6;
 
-const VECTORS: usize = 4;
-pub(super) const STRIP_ROWS: usize = 8 * VECTORS;
+pub(super) const STRIP_ROWS: usize = 32;
 
-/// One column's values on a strip of rows.
+/// One input's codes on a strip of rows.
 #[derive(Clone, Copy, Default)]
-#[repr(align(64))]
-pub(super) struct Strip(pub(super) [f32; STRIP_ROWS]);
+#[repr(align(32))]
+pub(super) struct Strip(pub(super) [i8; STRIP_ROWS]);
 
-impl Strip {
-    /// Copies the values in, and tells whether any is missing.
-    #[inline(always)]
-    pub(super) fn load(&mut self, values: &[f32]) -> bool {
-        match values.as_array() {
-            Some(whole) => self.0 = *whole,
-            None => self.0[..values.len()].copy_from_slice(values),
-        }
-        self.0.iter().fold(false, |any, value| any | value.is_nan())
-    }
-}
-
-/// Does the input reach the threshold? Each column has two inputs: as it is, and with missing values above all others.
+/// A row goes right if its input is above `last_left`.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Question {
     pub(super) input: u32,
-    pub(super) threshold: f32,
+    pub(super) last_left: i8,
 }
 
-/// Complete trees of one depth, few enough that their sum in units fits 32 bits.
+/// What one vector shuffle can look up in.
+type Bytes16 = [u8; 16];
+
+fn in_sixteens(bytes: &[u8]) -> impl Iterator<Item = Bytes16> {
+    bytes.chunks(16).map(|bytes| std::array::from_fn(|place| bytes.get(place).copied().unwrap_or(0)))
+}
+
+/// The questions of complete trees of one depth, tree by tree and level by level.
+#[derive(Default)]
+pub(super) struct Questions {
+    /// Where each question's input starts among those of a strip, in bytes.
+    inputs: Vec<u32>,
+    /// Each level starts a new entry.
+    cuts: Vec<Bytes16>,
+    largest_input: usize,
+}
+
+impl Questions {
+    pub(super) fn push_level(&mut self, level: &[Question]) {
+        for &Question { input, .. } in level {
+            self.inputs.push(input.wrapping_mul(size_of::<Strip>() as u32));
+            self.largest_input = self.largest_input.max(input as usize);
+        }
+        self.cuts.extend(in_sixteens(&level.iter().map(|it| it.last_left.cast_unsigned()).collect::<Vec<_>>()));
+    }
+
+    /// The entries of `cuts` that this many levels take.
+    const fn cuts(levels: usize) -> usize {
+        levels + levels / 6
+    }
+}
+
+/// Trees of one depth. A *bunch* of them shares one table of values, which has one for each combination of leaves.
 #[derive(Default)]
 pub(super) struct Run {
-    /// Tree by tree and level by level.
-    questions: Vec<Question>,
-    /// For each question of a last level: its left value, and the right less the left.
-    leaves: Vec<[i32; 2]>,
-    /// How large the sum can get.
-    pub(super) reach: f64,
+    pub(super) questions: Questions,
+    /// Each bunch's values above its least, in units: all their first bytes, then their second, third and fourth.
+    values: Vec<Bytes16>,
+    /// The sum of the bunches' least values.
+    base: f64,
 }
 
 impl Run {
-    pub(super) fn push(&mut self, questions: Vec<Question>, leaves: impl Iterator<Item = i32>, reach: f64) {
-        let leaves: Vec<i32> = leaves.collect();
-        self.questions.extend(questions);
-        self.leaves.extend(leaves.as_chunks().0.iter().map(|&[left, right]| [left, right.wrapping_sub(left)]));
-        self.reach += reach;
-    }
-}
+    /// No tree's value may be further from zero, so that a bunch's range fits four bytes.
+    pub(super) const LARGEST_VALUE: f64 = 31.0;
 
-/// Fills in the odd inputs if any value is missing, and returns the mask that takes a question to its input: without
-/// missing values a column's two inputs are the same, and only the first is loaded.
-#[inline(always)]
-pub(super) fn complete_inputs(inputs: &mut [Strip], inputs_per_strip: usize, has_missing: bool) -> usize {
-    if has_missing {
-        for [plain, raised] in inputs.as_chunks_mut().0 {
-            raised.0 = plain.0.map(|value| if value.is_nan() { f32::INFINITY } else { value });
+    /// This many bytes add up without overflow in 16 bits.
+    pub(super) const MOST_BUNCHES: usize = 256;
+
+    pub(super) const fn trees_per_bunch(levels: usize) -> usize {
+        if levels <= 2 { 4 / levels } else { 1 }
+    }
+
+    /// Takes the values of the bunch whose questions were pushed last.
+    pub(super) fn push_values(&mut self, values: &[f64]) {
+        let least = values.iter().copied().fold(f64::INFINITY, f64::min);
+        for byte in 0..4 {
+            let of_value = |value: &f64| (((value - least) / UNIT) as u32).to_le_bytes()[byte];
+            self.values.extend(in_sixteens(&values.iter().map(of_value).collect::<Vec<_>>()));
         }
+        self.base += least;
     }
-    inputs_per_strip - if has_missing { 1 } else { 2 }
 }
 
-/// Adds every run to the sums of one strip.
-#[inline(always)]
-pub(super) fn add_votes<S: Simd>(
-    simd: S,
-    runs: &[Vec<Run>; MOST_LEVELS],
-    inputs: &[Strip],
-    input_mask: usize,
-    sums: &mut [f64],
-) {
-    let Some(inputs) = inputs.get(..=input_mask) else { return };
-    let rows = Rows { simd, inputs, input_mask };
-    type Three = Above<Above<Last>>;
-    rows.add::<Last>(&runs[0], sums);
-    rows.add::<Above<Last>>(&runs[1], sums);
-    rows.add::<Three>(&runs[2], sums);
-    rows.add::<Above<Three>>(&runs[3], sums);
-    rows.add::<Above<Above<Three>>>(&runs[4], sums);
-    rows.add::<Above<Above<Above<Three>>>>(&runs[5], sums);
-}
-
-type Values<S> = [i32x8<S>; VECTORS];
-
+/// The inputs of a strip of rows.
 #[derive(Clone, Copy)]
-struct Rows<'a, S> {
-    simd: S,
-    inputs: &'a [Strip],
-    input_mask: usize,
+pub(super) struct Rows<'a, S> {
+    pub(super) simd: S,
+    pub(super) inputs: &'a [Strip],
+}
+
+/// Where a strip's rows have got to in a tree.
+struct Descent<S: Simd> {
+    /// Which rows went right at each level.
+    turns: [mask8x32<S>; MOST_LEVELS],
+    /// Each row's node among those of its level.
+    places: i8x32<S>,
 }
 
 impl<S: Simd> Rows<'_, S> {
+    /// The questions' inputs and cuts, once it is sure that the strip has every input.
     #[inline(always)]
-    fn add<L: Levels>(self, runs: &[Run], sums: &mut [f64]) {
-        for run in runs {
-            let mut total = [i32x8::splat(self.simd, 0); VECTORS];
-            for tree in run.questions.chunks_exact(2 * L::LAST_WIDTH - 1).zip(run.leaves.chunks_exact(L::LAST_WIDTH)) {
-                let values = L::values(self, tree, 0);
-                for vector in 0..VECTORS {
-                    total[vector] += values[vector];
+    fn checked(self, questions: &Questions) -> (&[u32], &[Bytes16]) {
+        assert!(questions.largest_input < self.inputs.len());
+        (&questions.inputs, &questions.cuts)
+    }
+
+    /// Adds the runs of each depth, from 1, to the rows' sums.
+    #[inline(always)]
+    pub(super) fn add_votes(self, runs: &[Vec<Run>; MOST_LEVELS], sums: &mut [f64]) {
+        self.add::<1>(&runs[0], sums);
+        self.add::<2>(&runs[1], sums);
+        self.add::<3>(&runs[2], sums);
+        self.add::<4>(&runs[3], sums);
+        self.add::<5>(&runs[4], sums);
+        self.add::<6>(&runs[5], sums);
+    }
+
+    /// Each row's place below one tree of [`MOST_LEVELS`].
+    #[inline(always)]
+    pub(super) fn places(self, questions: &Questions) -> [u8; STRIP_ROWS] {
+        let (inputs, cuts) = self.checked(questions);
+        let (inputs, cuts) = (&inputs[..(1 << MOST_LEVELS) - 1], &cuts[..Questions::cuts(MOST_LEVELS)]);
+        self.descend::<MOST_LEVELS>(inputs, cuts).places.to_bytes().to_array()
+    }
+
+    #[inline(always)]
+    fn add<const LEVELS: usize>(self, runs: &[Run], sums: &mut [f64]) {
+        let (trees, nodes, cuts_per_tree) = (Run::trees_per_bunch(LEVELS), (1 << LEVELS) - 1, Questions::cuts(LEVELS));
+        let entries = (1usize << LEVELS).div_ceil(16);
+        for Run { questions, values, base } in runs {
+            let (inputs, cuts) = self.checked(questions);
+            // Bytes are added up in pairs. The odd rows' sums are also kept apart, to take them out at the end.
+            let (mut pairs, mut odd) = ([u16x16::splat(self.simd, 0); 4], [u16x16::splat(self.simd, 0); 4]);
+            let bunches = inputs.chunks_exact(trees * nodes).zip(cuts.chunks_exact(trees * cuts_per_tree));
+            for ((inputs, cuts), values) in bunches.zip(values.chunks_exact(4 * entries)) {
+                let mut descent = self.descend::<LEVELS>(inputs, cuts);
+                for tree in 1..trees {
+                    let next = self.descend::<LEVELS>(&inputs[tree * nodes..], &cuts[tree * cuts_per_tree..]);
+                    for _ in 0..LEVELS {
+                        descent.places += descent.places;
+                    }
+                    descent.places += next.places;
+                }
+                for byte in 0..4 {
+                    let bytes: u16x16<S> = descent.look_up(&values[byte * entries..][..entries]).bitcast();
+                    pairs[byte] += bytes;
+                    odd[byte] += bytes >> 8;
                 }
             }
-            let mut units = [0; STRIP_ROWS];
-            for vector in 0..VECTORS {
-                total[vector].store_slice(&mut units[8 * vector..][..8]);
+            let mut by_row = [[0; STRIP_ROWS]; 4];
+            for byte in 0..4 {
+                let (low, high) = (pairs[byte] - (odd[byte] << 8)).interleave(odd[byte]);
+                low.combine(high).store_array(&mut by_row[byte]);
             }
-            sums.iter_mut().zip(units).for_each(|(sum, units)| *sum += f64::from(units) * UNIT);
+            for (row, sum) in sums.iter_mut().take(STRIP_ROWS).enumerate() {
+                let two =
+                    |byte: usize| f64::from(i32::from(by_row[byte][row]) + 256 * i32::from(by_row[byte + 1][row]));
+                *sum += (two(0) + 65536.0 * two(2)) * UNIT + base;
+            }
         }
     }
 
     #[inline(always)]
-    fn ask(self, question: Question) -> [mask32x8<S>; VECTORS] {
-        #[expect(unsafe_code, reason = "the bounds checks were a seventh of the kernel's instructions")]
-        // SAFETY: the index is at most the mask, and `add_votes` made `inputs` one longer than that.
-        let values = &unsafe { self.inputs.get_unchecked(question.input as usize & self.input_mask) }.0;
-        let threshold = f32x8::splat(self.simd, question.threshold);
-        [
-            threshold.simd_le(f32x8::from_slice(self.simd, &values[..8])),
-            threshold.simd_le(f32x8::from_slice(self.simd, &values[8..16])),
-            threshold.simd_le(f32x8::from_slice(self.simd, &values[16..24])),
-            threshold.simd_le(f32x8::from_slice(self.simd, &values[24..])),
-        ]
+    fn descend<const LEVELS: usize>(self, inputs: &[u32], cuts: &[Bytes16]) -> Descent<S> {
+        type Two = Below<Below<Root>>;
+        let turns = [mask8x32::splat(self.simd, false); MOST_LEVELS];
+        let mut descent = Descent { turns, places: i8x32::splat(self.simd, 0) };
+        self.step::<Root, LEVELS>(&mut descent, inputs, cuts);
+        self.step::<Below<Root>, LEVELS>(&mut descent, inputs, cuts);
+        self.step::<Two, LEVELS>(&mut descent, inputs, cuts);
+        self.step::<Below<Two>, LEVELS>(&mut descent, inputs, cuts);
+        self.step::<Below<Below<Two>>, LEVELS>(&mut descent, inputs, cuts);
+        self.step::<Below<Below<Below<Two>>>, LEVELS>(&mut descent, inputs, cuts);
+        descent
+    }
+
+    /// Takes the rows through the level `L`, if the tree has it.
+    #[inline(always)]
+    fn step<L: Level, const LEVELS: usize>(self, descent: &mut Descent<S>, inputs: &[u32], cuts: &[Bytes16]) {
+        if L::DEPTH < LEVELS {
+            let cuts = match L::DEPTH {
+                0 => u8x32::splat(self.simd, cuts[0][0]),
+                depth => descent.look_up(&cuts[Questions::cuts(depth)..Questions::cuts(depth + 1)]),
+            };
+            let goes_right = L::codes(self, &descent.turns, inputs, 0).simd_gt(cuts.cast_signed());
+            descent.turns[L::DEPTH] = goes_right;
+            descent.places = descent.places + descent.places - goes_right.to_vector();
+        }
     }
 }
 
-/// The depth of a subtree as a type, so that its evaluation unrolls.
-trait Levels {
-    /// The number of questions on the last level.
-    const LAST_WIDTH: usize;
-
-    /// Each row's value under the subtree at `node`; the children of node n are 2n + 1 and 2n + 2.
-    fn values<S: Simd>(rows: Rows<S>, tree: (&[Question], &[[i32; 2]]), node: usize) -> Values<S>;
-}
-
-struct Last;
-struct Above<L>(PhantomData<L>);
-
-impl Levels for Last {
-    const LAST_WIDTH: usize = 1;
+impl<S: Simd> Descent<S> {
+    /// Each row's byte in a table of 16, 32 or 64, which has one for each place.
+    #[inline(always)]
+    fn look_up(&self, table: &[Bytes16]) -> u8x32<S> {
+        match table {
+            [a, b, c, d] => self.turns[0].select(self.either(1, c, d), self.either(1, a, b)),
+            [a, b] => self.either(0, a, b),
+            _ => shuffle(&table[0], self.places),
+        }
+    }
 
     #[inline(always)]
-    fn values<S: Simd>(rows: Rows<S>, (questions, leaves): (&[Question], &[[i32; 2]]), node: usize) -> Values<S> {
-        let [left, difference] = leaves[node + 1 - leaves.len()];
-        let mut values = [i32x8::splat(rows.simd, left); VECTORS];
-        for (value, goes_right) in values.iter_mut().zip(rows.ask(questions[node])) {
-            *value += goes_right.to_vector() & difference;
-        }
-        values
+    fn either(&self, level: usize, left: &Bytes16, right: &Bytes16) -> u8x32<S> {
+        self.turns[level].select(shuffle(right, self.places & 15), shuffle(left, self.places & 15))
     }
 }
 
-impl<L: Levels> Levels for Above<L> {
-    const LAST_WIDTH: usize = 2 * L::LAST_WIDTH;
+#[inline(always)]
+fn shuffle<S: Simd>(table: &Bytes16, places: i8x32<S>) -> u8x32<S> {
+    u8x32::block_splat(u8x16::from_slice(places.simd, table)).swizzle_dyn_within_blocks(places.to_bytes())
+}
+
+/// A level as a type, so that the work on it unrolls.
+trait Level {
+    const DEPTH: usize;
+
+    /// Each row's code for the question that its turns lead to, this far below `node`. The children of node n are
+    /// 2n + 1 and 2n + 2.
+    fn codes<S: Simd>(rows: Rows<S>, turns: &[mask8x32<S>], inputs: &[u32], node: usize) -> i8x32<S>;
+}
+
+struct Root;
+struct Below<L>(PhantomData<L>);
+
+impl Level for Root {
+    const DEPTH: usize = 0;
 
     #[inline(always)]
-    fn values<S: Simd>(rows: Rows<S>, tree: (&[Question], &[[i32; 2]]), node: usize) -> Values<S> {
-        let (mut values, right) = (L::values(rows, tree, 2 * node + 1), L::values(rows, tree, 2 * node + 2));
-        let goes_right = rows.ask(tree.0[node]);
-        for vector in 0..VECTORS {
-            values[vector] = goes_right[vector].select(right[vector], values[vector]);
-        }
-        values
+    fn codes<S: Simd>(rows: Rows<S>, _: &[mask8x32<S>], inputs: &[u32], node: usize) -> i8x32<S> {
+        #[expect(unsafe_code, reason = "bounds checks would double the kernel's instructions")]
+        // SAFETY: `inputs` comes from `Rows::checked`, so each is the start of one of the rows' inputs.
+        let strip = unsafe { &*rows.inputs.as_ptr().byte_add(inputs[node] as usize) };
+        i8x32::from_slice(rows.simd, &strip.0)
+    }
+}
+
+impl<L: Level> Level for Below<L> {
+    const DEPTH: usize = L::DEPTH + 1;
+
+    #[inline(always)]
+    fn codes<S: Simd>(rows: Rows<S>, turns: &[mask8x32<S>], inputs: &[u32], node: usize) -> i8x32<S> {
+        let left = L::codes(rows, &turns[1..], inputs, 2 * node + 1);
+        turns[0].select(L::codes(rows, &turns[1..], inputs, 2 * node + 2), left)
     }
 }

@@ -118,8 +118,11 @@ fn a_closure_is_a_weak_learner() {
 #[test]
 fn continuing_on_the_same_rows_keeps_the_held_out_rates_honest() {
     let (data, test) = (synthetic(1500, 8, 4).unwrap(), synthetic(30_000, 8, 5).unwrap());
-    let first = Booster::new(Trees::default()).train(&data.select(&(0..1300).collect::<Vec<_>>()).unwrap()).unwrap();
-    let continued = Booster::new(Trees::default()).rounds(10).train_after(first.classifier, &data).unwrap();
-    let rates = continued.classifier.error_rates(&test).unwrap();
-    assert_close(&[continued.held_out.unwrap().cost], &[(rates.frr + rates.far) / 2.0], 0.03);
+    let part = |rows: std::ops::Range<usize>| data.select(&rows.collect::<Vec<_>>()).unwrap();
+    for (before, after) in [(0..1300, 0..1500), (0..1200, 500..1500), (0..1500, 0..900)] {
+        let first = Booster::new(Trees::default()).train(&part(before)).unwrap().classifier;
+        let continued = Booster::new(Trees::default()).rounds(10).train_after(first, &part(after)).unwrap();
+        let rates = continued.classifier.error_rates(&test).unwrap();
+        assert_close(&[continued.held_out.unwrap().cost], &[(rates.frr + rates.far) / 2.0], 0.03);
+    }
 }

@@ -4,22 +4,24 @@ use std::borrow::Cow;
 
 use rayon::prelude::*;
 
+use super::draw::Draw;
 use super::histogram::Histogram;
-use super::pool::{Draw, Group};
+use super::leaves::{Leaves, Member};
+use super::pool::Group;
+use super::route::{Fork, Route};
 use super::rule::{Cut, Rule};
 use super::scan::{Candidate, Loss, TIE, best_set, best_split};
 use super::{ByteFeatures, Coding, Shape, Store};
 use crate::error::check_length;
-use crate::partition::Member;
 use crate::{Child, Error, Fit, Node, Partition, Round, Test, Tree, Votes};
 
 /// Groups are handed to another thread only in batches of about this many samples and bins.
 const WORK_PER_TASK: usize = 8_000;
 
-const HANDFUL: usize = 64;
+/// Fewer members of a class are not worth finding on another thread.
+const MEMBERS_PER_TASK: usize = 1000;
 
-/// Splitting passes over all samples once for each node. In a deeper tree it is quicker to route each sample at the end.
-const MOST_LEVELS_TO_SPLIT: usize = 6;
+const HANDFUL: usize = 64;
 
 pub(super) struct Grower<'a, B: ByteFeatures> {
     source: &'a B,
@@ -27,11 +29,21 @@ pub(super) struct Grower<'a, B: ByteFeatures> {
     shape: Shape,
     round: &'a Round<'a>,
     store: &'a mut Store,
-    all: Partition,
-    drawn: Option<(&'a Draw, Partition)>,
+    /// The samples that the histograms count, which are the drawn ones or else all, and their weights.
+    searched: Leaves,
+    weights: Cow<'a, [f64]>,
+    rest: Rest<'a>,
     nodes: Vec<Node<B::Feature>>,
-    /// Each node's codes and cut, if `all` is not split as the tree grows.
-    routes: Vec<(Cow<'a, [u8]>, Cut)>,
+}
+
+/// How all samples get to their leaves.
+enum Rest<'a> {
+    /// All are searched.
+    Searched,
+    /// They are split as the tree grows.
+    Split(Leaves),
+    /// They are routed at the end, by each node's codes and cut.
+    Routed(Vec<(Cow<'a, [u8]>, Cut)>),
 }
 
 /// A leaf that may still be split.
@@ -52,26 +64,31 @@ impl<'a, B: ByteFeatures> Grower<'a, B> {
         round: &'a Round<'a>,
         store: &'a mut Store,
     ) -> Self {
-        let drawn = draw.map(|draw| (draw, Partition::new(&draw.labels(round))));
-        Self {
-            source,
-            groups,
-            shape,
-            round,
-            store,
-            all: Partition::new(round.labels),
-            drawn,
-            nodes: Vec::new(),
-            routes: Vec::new(),
-        }
+        let labels = draw.map_or(round.labels, |draw| &draw.labels);
+        let weights = draw.map_or(round.weights.into(), |draw| draw.weights(round.weights).into());
+        let rest = match (draw, B::CODING) {
+            (None, _) => Rest::Searched,
+            (_, Coding::Unordered) => Rest::Split(Leaves::new(round.labels)),
+            (_, Coding::Ordered) => Rest::Routed(Vec::new()),
+        };
+        Self { source, groups, shape, round, store, searched: Leaves::new(labels), weights, rest, nodes: Vec::new() }
     }
 
     /// With `factors`, the root's histograms come from the last tree's leaves.
     pub(super) fn grow(mut self, factors: Option<&[[f64; 2]]>) -> Result<Fit<Tree<B::Feature>>, Error> {
         let root = self.root(factors);
         self.branch(root)?;
-        self.route_all();
-        let leaf_weights = self.all.tally(self.round.weights);
+        let partition = match self.rest {
+            Rest::Searched => self.searched.partition,
+            Rest::Split(all) => all.partition,
+            Rest::Routed(cuts) => {
+                let forks = cuts.iter().zip(&self.nodes);
+                let route =
+                    Route::new(forks.map(|((codes, cut), node)| Fork { codes, cut: *cut, children: node.children }));
+                Partition::by(self.round.labels, |samples| route.leaves(samples))
+            }
+        };
+        let leaf_weights = partition.tally(self.nodes.len() + 1, self.round.weights);
         let vote = |&[negative, positive]: &[f64; 2]| match self.shape.votes {
             Votes::Discrete if positive >= negative => 1.0,
             Votes::Discrete => -1.0,
@@ -80,18 +97,18 @@ impl<'a, B: ByteFeatures> Grower<'a, B> {
         let votes: Vec<f32> = leaf_weights.iter().map(vote).collect();
         let gains = gains(&self.nodes, &leaf_weights);
         let classifier = Tree::new(self.nodes, votes.clone())?.with_gains(gains);
-        Ok(Fit { classifier, partition: self.all, votes, leaf_weights })
+        Ok(Fit { classifier, partition, votes, leaf_weights })
     }
 
     fn root(&mut self, factors: Option<&[[f64; 2]]>) -> Bud {
         let mut histograms = self.blank_histograms();
-        let members = factors.is_none().then(|| [0, 1].map(|class| self.members(0, class)));
+        let members = factors.is_none().then(|| self.members([0; 2]));
         let batch = self.batch(members.as_ref(), self.store.leaves.len());
         let (leaves, loss) = (&self.store.leaves, self.loss(0));
         let groups = histograms.par_iter_mut().zip(self.groups).enumerate().with_min_len(batch);
         let splits = groups.map(|(index, (histogram, group))| {
             if let Some(members) = &members {
-                (0..2).for_each(|class| histogram.fill(class, group.bins, &group.codes, &members[class]));
+                (0..2).for_each(|class| histogram.fill(class, group, &members[class]));
             } else if let Some(factors) = factors {
                 histogram.clear();
                 leaves.iter().for_each(|(leaf, last)| histogram.add(&last[index], factors[*leaf]));
@@ -121,17 +138,17 @@ impl<'a, B: ByteFeatures> Grower<'a, B> {
             // A set has 256 degrees of freedom, too many to settle on a draw.
             Coding::Unordered => Rule::Set(best_set(self.weights_by_code(bud.leaf, &codes).into_iter(), loss)),
         };
-        if let Rule::Cut(cut) = rule
-            && self.drawn.is_some()
-            && self.shape.depth > MOST_LEVELS_TO_SPLIT
-        {
-            self.routes.push((codes, cut));
+        if let Rest::Searched = self.rest {
+            rule.split(&mut self.searched, bud.leaf, &codes, |code| code);
         } else {
-            rule.split(&mut self.all, bud.leaf, &codes, |code| code);
-        }
-        if let Some((_, drawn)) = &mut self.drawn {
             let shift = 8 * candidate.lane;
-            rule.split(drawn, bud.leaf, &group.codes, move |codes| (u64::from_le_bytes(codes) >> shift) as u8);
+            let code = move |codes| (u64::from_le_bytes(codes) >> shift) as u8;
+            rule.split(&mut self.searched, bud.leaf, &group.codes, code);
+        }
+        match (&mut self.rest, rule) {
+            (Rest::Split(all), _) => rule.split(all, bud.leaf, &codes, |code| code),
+            (Rest::Routed(cuts), Rule::Cut(cut)) => cuts.push((codes, cut)),
+            _ => {}
         }
         let test = match rule {
             Rule::Cut(Cut { code, missing_left }) => {
@@ -146,36 +163,19 @@ impl<'a, B: ByteFeatures> Grower<'a, B> {
         Ok(Child::Node(index as u32))
     }
 
-    fn route_all(&mut self) {
-        let Some((any_codes, _)) = self.routes.first() else { return };
-        let nodes = self.nodes.len() as u16;
-        let index = |child| match child {
-            Child::Node(node) => node as u16,
-            Child::Leaf(leaf) => nodes + leaf as u16,
-        };
-        let inner =
-            self.routes.iter().zip(&self.nodes).map(|((codes, cut), node)| (&**codes, *cut, node.children.map(index)));
-        let steps: Vec<_> =
-            inner.chain((nodes..=2 * nodes).map(|leaf| (&**any_codes, Cut::default(), [leaf; 2]))).collect();
-        self.all.route(self.nodes.len() + 1, self.shape.depth, |sample, node| {
-            let (codes, cut, sides) = &steps[usize::from(node)];
-            sides[usize::from(cut.goes_right(codes[sample]))]
-        });
-    }
-
     /// The two sides of a bud whose samples have just been split.
     fn children(&mut self, bud: Bud, right_leaf: usize) -> [Bud; 2] {
         let (leaves, depth) = ([bud.leaf, right_leaf], bud.depth + 1);
         let (mut left, mut right) = (bud.histograms, self.blank_histograms());
-        let sizes = leaves.map(|leaf| self.searched().sizes(leaf));
+        let sizes = leaves.map(|leaf| self.searched.sizes[leaf]);
         let losses = sizes.map(|sizes| self.loss(depth).filter(|_| self.is_worth_splitting(depth, sizes)));
         let mut splits = Vec::new();
         if losses.iter().any(Option::is_some) || self.shape.keep_leaves {
             let smaller = [0, 1].map(|class| usize::from(sizes[1][class] < sizes[0][class]));
-            let members = [0, 1].map(|class| self.members(leaves[smaller[class]], class));
+            let members = self.members(smaller.map(|side| leaves[side]));
             let groups = left.par_iter_mut().zip(&mut right).zip(self.groups);
             let groups = groups.with_min_len(self.batch(Some(&members), 2)).map(|((left, right), group)| {
-                (0..2).for_each(|class| right.fill(class, group.bins, &group.codes, &members[class]));
+                (0..2).for_each(|class| right.fill(class, group, &members[class]));
                 left.add(right, [-1.0; 2]);
                 for class in (0..2).filter(|&class| smaller[class] == 0) {
                     std::mem::swap(&mut left.0[class], &mut right.0[class]);
@@ -207,23 +207,21 @@ impl<'a, B: ByteFeatures> Grower<'a, B> {
         negatives > 0 && positives > 0 && !is_handful
     }
 
-    /// The partition of the samples that the histograms count.
-    fn searched(&self) -> &Partition {
-        self.drawn.as_ref().map_or(&self.all, |(_, drawn)| drawn)
-    }
-
-    fn members(&self, leaf: usize, class: usize) -> Vec<Vec<Member>> {
-        let round = self.round;
-        match &self.drawn {
-            Some((draw, drawn)) => drawn.members(leaf, class, |index| draw.weight(round, index)),
-            None => self.all.members(leaf, class, |sample| round.weights[sample]),
+    /// For each class, its searched samples in the leaf that is given for it.
+    fn members(&self, leaves: [usize; 2]) -> [Vec<Vec<Member>>; 2] {
+        let (searched, weights) = (&self.searched, &*self.weights);
+        let of_class = |class: usize| searched.members(leaves[class], class, weights);
+        if searched.sizes[leaves[0]][0].min(searched.sizes[leaves[1]][1]) < MEMBERS_PER_TASK {
+            return [0, 1].map(of_class);
         }
+        rayon::join(|| of_class(0), || of_class(1)).into()
     }
 
     fn weights_by_code(&self, leaf: usize, codes: &[u8]) -> [[f64; 2]; 256] {
+        let all = if let Rest::Split(all) = &self.rest { all } else { &self.searched };
         let mut weights = [[0.0; 2]; 256];
         for class in [0, 1] {
-            for member in self.all.members(leaf, class, |sample| self.round.weights[sample]).iter().flatten() {
+            for member in all.members(leaf, class, self.round.weights).iter().flatten() {
                 weights[usize::from(codes[member.sample as usize])][class] += member.weight;
             }
         }

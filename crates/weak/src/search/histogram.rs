@@ -3,7 +3,8 @@
 use fearless_simd::{Level, dispatch, f64x8, prelude::*};
 use rayon::prelude::*;
 
-use crate::partition::Member;
+use super::leaves::Member;
+use super::pool::Group;
 
 /// Features in a group. Their sums for one code and class fill a cache line, and are scanned as one vector.
 pub(super) const LANES: usize = 8;
@@ -22,20 +23,26 @@ pub(super) struct Histogram(pub(super) [Vec<Lanes>; 2]);
 
 impl Histogram {
     /// Sets one class's sums to those of its members.
-    pub(super) fn fill(&mut self, class: usize, bins: usize, codes: &[[u8; LANES]], members: &[Vec<Member>]) {
+    pub(super) fn fill<F: Sync>(&mut self, class: usize, group: &Group<F>, members: &[Vec<Member>]) {
         let sums = &mut self.0[class];
         sums.clear();
         if members.len() > 1 && members.iter().map(Vec::len).sum::<usize>() > 2 * MEMBERS_PER_TASK {
             let halves = members.split_at(members.len() / 2);
             let mut parts = [(Self::default(), halves.0), (Self::default(), halves.1)];
-            parts.par_iter_mut().for_each(|(part, members)| part.fill(class, bins, codes, members));
+            parts.par_iter_mut().for_each(|(part, members)| part.fill(class, group, members));
             sums.append(&mut parts[0].0.0[class]);
             add_scaled(sums, &parts[1].0.0[class], 1.0);
         } else {
             // Room for every byte spares the inner loop its bounds checks.
             let mut all = [Lanes::default(); 256];
-            members.iter().for_each(|members| accumulate(&mut all, codes, members));
-            sums.extend_from_slice(&all[..bins]);
+            let accumulate = match group.features.len() {
+                ..=2 => accumulate::<2>,
+                3..=4 => accumulate::<4>,
+                5..=6 => accumulate::<6>,
+                _ => accumulate::<LANES>,
+            };
+            members.iter().for_each(|members| accumulate(&mut all, &group.codes, members));
+            sums.extend_from_slice(&all[..group.bins]);
         }
     }
 
@@ -57,16 +64,17 @@ impl Histogram {
     }
 }
 
-fn accumulate(sums: &mut [Lanes; 256], codes: &[[u8; LANES]], members: &[Member]) {
+/// Adds the members to the first `USED` lanes.
+fn accumulate<const USED: usize>(sums: &mut [Lanes; 256], codes: &[[u8; LANES]], members: &[Member]) {
     let fetch = |member: Member| (u64::from_le_bytes(codes[member.sample as usize]), member.weight);
     let mut add = |(codes, weight): (u64, f64)| {
-        (0..LANES).for_each(|lane| sums[usize::from((codes >> (8 * lane)) as u8)].0[lane] += weight);
+        (0..USED).for_each(|lane| sums[usize::from((codes >> (8 * lane)) as u8)].0[lane] += weight);
     };
     let (fours, rest) = members.as_chunks::<4>();
     for (index, four) in fours.iter().enumerate() {
         // On a large table, waiting for the codes would take longer than all the rest.
-        for ahead in fours.get(index + 12).into_iter().flatten() {
-            prefetch(codes.as_ptr().wrapping_add(ahead.sample as usize).cast());
+        if let Some(ahead) = fours.get(index + 12) {
+            ahead.iter().for_each(|ahead| prefetch(codes.as_ptr().wrapping_add(ahead.sample as usize).cast()));
         }
         four.map(fetch).into_iter().for_each(&mut add);
     }

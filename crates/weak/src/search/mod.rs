@@ -4,21 +4,27 @@
 //! the scaled sum of the last leaves' histograms, and a split visits only its smaller side, whose histogram is
 //! subtracted from the parent's to give the other.
 
+mod draw;
 mod features;
 mod grow;
 mod histogram;
+mod leaves;
 mod pool;
+mod route;
 mod rule;
 mod scan;
+mod thinned;
 
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
+use self::draw::Draw;
 pub use self::features::{ByteFeatures, Coding};
 use self::grow::Grower;
 use self::histogram::{Histogram, Lanes};
+use self::pool::Group;
 pub use self::pool::Sampling;
-use self::pool::{Draw, Group};
+pub(crate) use self::thinned::Thinned;
 use crate::{Error, Fit, Round, Search, Setup, Tree, Votes};
 
 /// The deepest tree that can be learned.
@@ -87,7 +93,8 @@ impl<B: ByteFeatures> TreeSearch<B> {
 
     fn redraw(&mut self, round: &Round) {
         self.rounds_left = self.sampling.map_or(usize::MAX, |sampling| sampling.rounds.max(1));
-        self.draw = self.sampling.map(|sampling| Draw::new(round, sampling.samples, &mut self.rng));
+        self.draw =
+            self.sampling.map(|sampling| Draw::new(round.labels, round.weights, sampling.samples, &mut self.rng));
         self.groups.clear();
         self.groups = Group::pack(&self.source, self.draw.as_ref(), self.samples, &mut self.rng);
     }

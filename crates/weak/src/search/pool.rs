@@ -1,12 +1,11 @@
 //! The features and samples that splits are chosen on, packed for the histogram kernel.
 
-use rand::RngExt;
 use rand::rngs::Xoshiro256PlusPlus;
 use rayon::prelude::*;
 
 use super::ByteFeatures;
+use super::draw::Draw;
 use super::histogram::LANES;
-use crate::Round;
 
 /// Chooses splits on a draw of the samples, by weight, in place of all. Votes still come from all samples.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,52 +74,4 @@ impl<F: Clone + Send + Sync> Group<F> {
 
 fn fill_lane(codes: &mut [[u8; LANES]], lane: usize, column: &[u8]) {
     codes.iter_mut().zip(column).for_each(|(row, &code)| row[lane] = code);
-}
-
-/// Samples that stand in for all.
-pub(super) struct Draw {
-    pub(super) samples: Vec<u32>,
-    /// What each one's weight is multiplied by, to make up for those left out.
-    boosts: Vec<f64>,
-}
-
-impl Draw {
-    /// Half of the draw goes to each class. Heavy samples are all taken as they are; the light ones are lined up, and
-    /// one is taken at a random point of each stretch of equal weight.
-    pub(super) fn new(round: &Round, size: usize, rng: &mut Xoshiro256PlusPlus) -> Self {
-        let samples = || round.labels.iter().map(|&label| usize::from(label)).zip(round.weights);
-        let totals = samples().fold([0.0; 2], |[negative, positive], (class, weight)| {
-            [negative + weight * (1 - class) as f64, positive + weight * class as f64]
-        });
-        let stretch = totals.map(|total| (2.0 * total / size.max(2) as f64).max(f64::MIN_POSITIVE));
-        let mut point_in_stretch = [rng.random::<f64>(), rng.random()];
-        let mut distance = [0, 1].map(|class| point_in_stretch[class] * stretch[class]);
-        let mut draw = Self { samples: Vec::with_capacity(size), boosts: Vec::with_capacity(size) };
-        for (sample, (class, &weight)) in samples().enumerate() {
-            let mut stands_for = 0.0;
-            if weight >= stretch[class] {
-                stands_for = weight;
-            } else {
-                distance[class] -= weight;
-            }
-            while distance[class] < 0.0 {
-                let last = std::mem::replace(&mut point_in_stretch[class], rng.random());
-                distance[class] += (1.0 - last + point_in_stretch[class]) * stretch[class];
-                stands_for += stretch[class];
-            }
-            if stands_for > 0.0 {
-                draw.samples.push(sample as u32);
-                draw.boosts.push(stands_for / weight);
-            }
-        }
-        draw
-    }
-
-    pub(super) fn labels(&self, round: &Round) -> Vec<bool> {
-        self.samples.iter().map(|&sample| round.labels[sample as usize]).collect()
-    }
-
-    pub(super) fn weight(&self, round: &Round, index: usize) -> f64 {
-        round.weights[self.samples[index] as usize] * self.boosts[index]
-    }
 }

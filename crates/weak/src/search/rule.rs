@@ -1,8 +1,9 @@
 //! A split in terms of codes.
 
 use super::histogram::Histogram;
+use super::leaves::Leaves;
 use super::scan::{Candidate, TIE};
-use crate::{ByteSet, Partition};
+use crate::ByteSet;
 
 #[derive(Clone, Copy)]
 pub(super) enum Rule {
@@ -11,7 +12,7 @@ pub(super) enum Rule {
     Set(ByteSet),
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct Cut {
     /// The first code that goes right.
     pub(super) code: u8,
@@ -21,14 +22,14 @@ pub(super) struct Cut {
 impl Rule {
     pub(super) fn split<T: Copy + Sync>(
         self,
-        partition: &mut Partition,
+        leaves: &mut Leaves,
         leaf: usize,
         values: &[T],
         code_of: impl Fn(T) -> u8 + Sync + Copy,
     ) {
         match self {
-            Self::Cut(cut) => partition.split(leaf, values, move |value| cut.goes_right(code_of(value))),
-            Self::Set(set) => partition.split(leaf, values, move |value| !set.contains(code_of(value))),
+            Self::Cut(cut) => leaves.split(leaf, values, move |value| cut.goes_right(code_of(value))),
+            Self::Set(set) => leaves.split(leaf, values, move |value| !set.contains(code_of(value))),
         }
     }
 }

@@ -37,7 +37,7 @@ pub(super) fn best_split(histogram: &Histogram, features: usize, coding: Coding,
         let sides: &[bool] = if coding == Coding::Ordered && has_missing { &[true, false] } else { &[true] };
         for &missing_left in sides {
             let (gains, codes) = match coding {
-                Coding::Ordered => scan.cuts(missing_left),
+                Coding::Ordered => scan.cuts(features, missing_left),
                 Coding::Unordered => (scan.sets(), [0.0; LANES]),
             };
             for lane in 0..features {
@@ -112,11 +112,11 @@ impl<'a, S: Simd> Scan<'a, S> {
 
     /// Each feature's best gain by a cut, and the first code to the right of it.
     #[inline(always)]
-    fn cuts(&self, missing_left: bool) -> ([f64; LANES], [f64; LANES]) {
+    fn cuts(&self, features: usize, missing_left: bool) -> ([f64; LANES], [f64; LANES]) {
         let (mut gains, mut codes) = ([0.0; LANES], [0.0; LANES]);
         let [negatives, positives] = &self.histogram.0;
         let unsplit = self.merit(self.splat(0.0), self.splat(0.0));
-        for half in HALVES {
+        for half in HALVES.into_iter().take(features.div_ceil(4)) {
             let keep_missing = if missing_left { 1.0 } else { 0.0 };
             let mut negative = self.load(&negatives[0], half.clone()) * keep_missing;
             let mut positive = self.load(&positives[0], half.clone()) * keep_missing;

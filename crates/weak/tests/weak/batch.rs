@@ -10,7 +10,7 @@ use skewboost_data::{Dataset, Samples, synthetic};
 use skewboost_weak::{Classifier, Error, Fit, Gaussian, Linear, Round, Setup, Votes, WeakLearner};
 
 fn try_fit<L: WeakLearner>(learner: L, data: &Dataset) -> Result<Fit<L::Classifier>, Error> {
-    let setup = Setup { targets: data.targets(), votes: Votes::Discrete, labels_change: false, seed: 0 };
+    let setup = Setup::new(data.targets(), Votes::Discrete);
     let weights = data.targets().boosting_weights();
     learner.prepare(data.features(), &setup)?.fit(&Round { labels: data.labels(), weights: &weights, factors: None })
 }
