@@ -21,10 +21,12 @@ pub struct Error {
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let file = if is_standard_input(&self.path) { Path::new("standard input") } else { &self.path }.display();
-        match self.line {
-            Some(line) => write!(f, "{file}, line {line}: {}", self.problem),
-            None => write!(f, "{file}: {}", self.problem),
+        let (line, problem) = (self.line.map(|line| format!(", line {line}")), self.problem.to_string());
+        write!(f, "{file}{}: {problem}", line.unwrap_or_default())?;
+        if problem.contains(char::REPLACEMENT_CHARACTER) {
+            f.write_str(". A � is text that was not saved as UTF-8; save it as CSV (UTF-8)")?;
         }
+        Ok(())
     }
 }
 
@@ -60,6 +62,10 @@ pub enum Problem {
 
     #[error("it has no header; add a first row that names the columns, among them {}", quoted(.wanted))]
     NoHeader { wanted: String },
+    #[error("this line is unlike the scores below it; if it is a title, start it with #")]
+    UnmarkedTitle,
+    #[error("the header stands here again, as if files had been joined; remove this line")]
+    RepeatedHeader,
     #[error("it has no column {}; its columns are {}", quoted(.name), listed(.columns))]
     MissingColumn { name: String, columns: Vec<String> },
     #[error("it has no label column {}; name one with --label. Its columns are {}", quoted(.name), listed(.columns))]

@@ -9,6 +9,8 @@ pub(crate) enum Mark {
     Comma,
     /// The first rows do not tell. A point is taken as one, and a comma where it cannot separate thousands.
     Unknown,
+    /// As `Unknown`, in a file where a point may well separate thousands too.
+    Doubtful,
 }
 
 impl Mark {
@@ -31,7 +33,8 @@ pub(crate) fn parse(text: &[u8], mark: Mark) -> Option<f64> {
         Mark::Point => with_point(text),
         Mark::Comma if text.contains(&b'.') => None,
         Mark::Unknown if could_be_thousands(text) => with_point(text),
-        Mark::Comma | Mark::Unknown => with_point(text).or_else(|| with_comma(text)),
+        Mark::Doubtful if could_be_thousands(text) => None,
+        Mark::Comma | Mark::Unknown | Mark::Doubtful => with_point(text).or_else(|| with_comma(text)),
     };
     number.or_else(|| match text {
         _ if is_missing(text) => Some(f64::NAN),
@@ -49,7 +52,11 @@ pub(crate) fn parse(text: &[u8], mark: Mark) -> Option<f64> {
 /// The number that `text` starts with, and its length. This is the quick way for the cells that are plain.
 #[inline(always)]
 pub(crate) fn parse_prefix(text: &[u8], mark: Mark) -> Option<(f64, usize)> {
-    if mark == Mark::Comma { None } else { fast_float2::parse_partial(text).ok() }
+    match mark {
+        Mark::Point | Mark::Unknown => fast_float2::parse_partial(text).ok(),
+        Mark::Doubtful => fast_float2::parse_partial(text).ok().filter(|&(_, end)| !text[..end].contains(&b'.')),
+        Mark::Comma => None,
+    }
 }
 
 pub(crate) fn is_missing(text: &[u8]) -> bool {
@@ -59,6 +66,11 @@ pub(crate) fn is_missing(text: &[u8]) -> bool {
 /// Whether the text is a number with either decimal mark.
 pub(crate) fn is_number(text: &[u8]) -> bool {
     with_point(text).or_else(|| with_comma(text)).is_some()
+}
+
+/// Whether the text is a number that is not whole, and so no name, label or index.
+pub(crate) fn is_fraction(text: &[u8]) -> bool {
+    with_point(text).or_else(|| with_comma(text)).is_some_and(|number| number.fract().abs() > 0.0)
 }
 
 /// Whether the text is a number but for its marks, like `1,234.5`. Dates such as `1.2.2024` are not.
@@ -83,7 +95,7 @@ pub(crate) fn with_comma(text: &[u8]) -> Option<f64> {
     with_point(copy)
 }
 
-fn could_be_thousands(text: &[u8]) -> bool {
+pub(crate) fn could_be_thousands(text: &[u8]) -> bool {
     let digits = text.strip_prefix(b"-").unwrap_or(text);
     matches!(digits, [b'1'..=b'9', more @ .., b'.' | b',', b'0'..=b'9', b'0'..=b'9', b'0'..=b'9'] if more.len() <= 2)
 }

@@ -21,6 +21,8 @@ pub(crate) struct Request<'a> {
     /// A column that is read in the label's place, if it is there.
     pub(crate) rather_than_label: Option<&'a str>,
     pub(crate) label_use: LabelUse,
+    /// Whether the file is known to hold one class, and so no labels.
+    pub(crate) is_one_class: bool,
     /// None for a score list.
     pub(crate) features: Option<&'a Features>,
     pub(crate) weight: Option<&'a str>,

@@ -41,6 +41,7 @@ impl ScoreOptions {
             label: &self.label,
             rather_than_label: (self.label == "label" && self.positive == Positive::Usual).then_some(IS_POSITIVE),
             label_use: LabelUse::Classes,
+            is_one_class: false,
             features: None,
             weight: self.weight.as_deref(),
             numbers: [self.score.as_str()].into_iter().chain(required).collect(),
@@ -108,7 +109,7 @@ pub fn read_genuine_and_impostor(
     impostor: impl AsRef<Path>,
     options: &ScoreOptions,
 ) -> Result<ScoreList> {
-    let request = Request { label_use: LabelUse::Text, ..options.request() };
+    let request = Request { label_use: LabelUse::Text, is_one_class: true, ..options.request() };
     let read = |path: &Path| {
         let reader = Reader::open(path, &request, &Positive::Usual, Extent::Whole);
         reader.and_then(|mut reader| reader.read()).map_err(|fault| fault.in_file(path))

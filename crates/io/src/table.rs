@@ -37,6 +37,7 @@ impl TableOptions {
             label: &self.label,
             rather_than_label: None,
             label_use: LabelUse::Classes,
+            is_one_class: false,
             features: Some(&self.features),
             weight: self.weight.as_deref(),
             numbers: self.numbers.iter().map(String::as_str).collect(),

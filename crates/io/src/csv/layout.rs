@@ -46,6 +46,25 @@ impl<'a> HeadRow<'a> {
         self.next().is_none_or(|next| next.cells.len() == self.cells.len())
     }
 
+    fn and_below(&self) -> impl Iterator<Item = Self> {
+        std::iter::successors(Self::read(self.start.clone()).and_then(Result::ok), Self::next).take(HEAD_ROWS)
+    }
+
+    /// Whether it reads like `Scores of run 1` above a list of scores: it starts with a word, and is unlike the list.
+    fn may_be_title(&self) -> bool {
+        let is_word = |cell: &Cell| cell.0.iter().all(u8::is_ascii_alphabetic) && !is_value(*cell);
+        let is_prose = |row: &Self| {
+            let ends_in_count = |(last, _): &(&Cell, _)| last.0.iter().all(u8::is_ascii_digit);
+            row.cells.split_last().filter(ends_in_count).is_some_and(|(_, words)| words.iter().all(is_word))
+        };
+        let Some(next) = self.next().filter(|next| next.cells.last().is_some_and(|cell| is_value(*cell))) else {
+            return false;
+        };
+        let has_other_width = next.cells.len() != self.cells.len() && next.is_as_wide_as_next();
+        let no_words_below = !next.and_below().any(|row| is_word(&row.cells[0]));
+        is_word(&self.cells[0]) && (has_other_width || (is_prose(self) && no_words_below))
+    }
+
     /// Numbers and gaps only. A lone number could be a title, such as a year.
     fn is_data(&self) -> bool {
         self.cells.len() > 1 && self.cells.iter().all(|cell| is_value(*cell))
@@ -99,7 +118,7 @@ impl<'a> Layout<'a> {
             return Ok(header.into_header());
         }
         if let Some(list) = request.score().and_then(|score| score_list(head, score, request)) {
-            return Ok(list);
+            return list;
         }
         // None of the names is there. The likeliest header lets the message say which are.
         let mut rows = SEPARATORS.into_iter().flat_map(|separator| head_rows(head, separator));
@@ -113,24 +132,45 @@ impl<'a> Layout<'a> {
         Ok(first.into_header())
     }
 
-    /// The decimal mark that the first numbers prove. Failing that, commas between semicolons are decimal.
+    /// The decimal mark that the first numbers prove. Failing that, it goes by what is usual with the separator.
     pub(super) fn decimal_mark(&self, plan: &Plan) -> Mark {
         let Cursor { rest, separator, .. } = self.data;
+        let unproved = if separator == b';' { Mark::Doubtful } else { Mark::Unknown };
         if memchr(if separator == b',' { b'"' } else { b',' }, rest).is_none() && !rest.contains(&b'.') {
-            return Mark::Unknown;
+            return unproved;
         }
-        let mut fallback = Mark::Unknown;
-        for row in std::iter::successors(HeadRow::read(self.data.clone()).and_then(Result::ok), HeadRow::next) {
-            for text in plan.numeric().filter_map(|column| row.cells.get(column)).map(|cell| cell.text()) {
-                if let Some(mark) = Mark::proved_by(text.trim_ascii()) {
+        // For each column: whether it has a number like 1,234 or 1.234, and a whole one like 650.
+        let (mut seen, mut has_comma) = (vec![[false; 2]; plan.names.len()], false);
+        for row in self.rows() {
+            for (column, cell) in plan.numeric().filter_map(|column| Some((column, row.cells.get(column)?.text()))) {
+                let text = cell.trim_ascii();
+                if let Some(mark) = Mark::proved_by(text) {
                     return mark;
                 }
-                if separator == b';' && number::with_comma(&text).is_some() {
-                    fallback = Mark::Comma;
-                }
+                has_comma |= number::with_comma(text).is_some();
+                seen[column][0] |= number::could_be_thousands(text);
+                seen[column][1] |= matches!(text.len(), 2 | 3) && text.iter().all(u8::is_ascii_digit);
             }
         }
-        fallback
+        match separator {
+            b',' | SPACES => Mark::Unknown,
+            _ if seen.contains(&[true; 2]) => Mark::Doubtful,
+            b';' if has_comma => Mark::Comma,
+            _ => unproved,
+        }
+    }
+
+    /// An unnamed first column is passed over as an index, unless it looks like a feature that has lost its name.
+    pub(super) fn check_index(&self, plan: &Plan) -> Result<(), Fault> {
+        let is_passed_over = plan.features_are_the_rest && plan.names[0].is_empty();
+        let mut rows = self.rows().take(if is_passed_over { HEAD_ROWS } else { 0 });
+        rows.find(|row| number::is_fraction(&row.cells[0].text())).map_or(Ok(()), |row| {
+            Err(Problem::UnnamedColumn { position: 1, value: lossy(&row.cells[0].text()) }.at(row.start.line))
+        })
+    }
+
+    fn rows(&self) -> impl Iterator<Item = HeadRow<'a>> {
+        std::iter::successors(HeadRow::read(self.data.clone()).and_then(Result::ok), HeadRow::next)
     }
 }
 
@@ -164,7 +204,7 @@ fn header_with_wanted_names<'a>(head: &'a [u8], request: &Request) -> Option<Hea
 }
 
 /// A list with no header, whose last column is the score.
-fn score_list<'a>(head: &'a [u8], score: &str, request: &Request) -> Option<Layout<'a>> {
+fn score_list<'a>(head: &'a [u8], score: &str, request: &Request) -> Option<Result<Layout<'a>, Fault>> {
     // `1,87` and `0,12` may be labelled whole scores or bare decimals, and only a header can tell.
     let class = |row: HeadRow| match &row.cells[..] {
         [class, score] if score.0.iter().all(u8::is_ascii_digit) => {
@@ -173,6 +213,7 @@ fn score_list<'a>(head: &'a [u8], score: &str, request: &Request) -> Option<Layo
         _ => None,
     };
     if request.label_use == LabelUse::Text
+        && !request.is_one_class
         && head_rows(head, b',').map(class).collect::<Option<HashSet<_>>>().is_some_and(|classes| classes.len() == 2)
     {
         return None;
@@ -187,6 +228,9 @@ fn score_list<'a>(head: &'a [u8], score: &str, request: &Request) -> Option<Layo
             titles.extend((has_no_numbers && !is_comment).then_some(row.cells.len()));
             !is_comment && !has_no_numbers
         })?;
+        if separator != b',' && first.may_be_title() {
+            return Some(Err(Problem::UnmarkedTitle.at(first.start.line)));
+        }
         let (last, others) = first.cells.split_last()?;
         let has_other_header = !others.is_empty() && titles.last() == Some(&first.cells.len());
         if !is_value(*last) || others.iter().any(|cell| cell.0.ends_with(b",")) || has_other_header {
@@ -194,6 +238,8 @@ fn score_list<'a>(head: &'a [u8], score: &str, request: &Request) -> Option<Layo
         }
         let (names, label) = match others.len() {
             0 if request.label_use == LabelUse::Text => (vec![score], None),
+            // Two columns of measurements are no name and score.
+            1 if first.and_below().any(|row| number::is_fraction(row.cells[0].0)) => return None,
             1 => (vec![request.label, score], None),
             3 => (vec!["claimed_id", "real_id", "probe", score], Some(LabelSource::Agreement(0, 1))),
             4 => (vec!["claimed_id", "model", "real_id", "probe", score], Some(LabelSource::Agreement(0, 2))),
@@ -201,6 +247,6 @@ fn score_list<'a>(head: &'a [u8], score: &str, request: &Request) -> Option<Layo
         };
         // Four or five columns with another separator are more likely a table that has lost its header.
         let is_bobs = label.is_none() || matches!(separator, b'\t' | SPACES);
-        is_bobs.then(|| Layout { names: names.into_iter().map(Into::into).collect(), label, data: first.start })
+        is_bobs.then(|| Ok(Layout { names: names.into_iter().map(Into::into).collect(), label, data: first.start }))
     })
 }

@@ -35,6 +35,7 @@ impl CsvSource {
         let head = blocks.head(HEAD_ROWS)?;
         let mut layout = Layout::find(head, request)?;
         let plan = Plan::new(std::mem::take(&mut layout.names), layout.label, request)?;
+        layout.check_index(&plan)?;
         let parser = Parser::new(layout.data.separator, layout.decimal_mark(&plan), &plan);
 
         let data = layout.data.rest;

@@ -118,6 +118,8 @@ impl Parser {
         let (name, value) = (plan.names[column].clone(), lossy(&text));
         let problem = if self.kinds[column] == Kind::Empty {
             Problem::UnnamedColumn { position: column + 1, value }
+        } else if value.trim() == name {
+            Problem::RepeatedHeader
         } else if number::is_number(&text) || number::has_stray_marks(&text) {
             Problem::AmbiguousNumber { column: name, value }
         } else if plan.features_are_the_rest && plan.features.contains(&column) {

@@ -50,6 +50,7 @@ fn the_typographic_minus() {
 fn decimal_commas_may_first_appear_late() {
     let text = format!("a;label\n{}1,5;1\n", "1;0\n".repeat(200_000));
     assert_eq!(table(text).unwrap().features.last(), Some(&1.5));
+    assert_refused(table(format!("a;label\n{}1.500;1\n", "1;0\n".repeat(200_000))), "thousands separator");
 }
 
 #[test]
@@ -60,6 +61,9 @@ fn ambiguous_numbers_are_refused() {
         "a,label\n\"1,234.5\",0\n",
         "a;label\n1.234;0\n1,5;1\n",
         "a;label\n1.234,5;0\n",
+        "a;label\n1.234;0\n12.500;1\n",
+        "a;label\n1,234;0\n650;1\n",
+        "a\tlabel\n1.234\t0\n650\t1\n",
         "a;label\n1\u{a0}234,5;0\n",
     ] {
         assert_refused(table(text), "line 2: \"1");
@@ -91,6 +95,8 @@ fn index_columns_and_trailing_separators() {
     assert_clean("a,b,label\n1.5,-2,1,\n0.125,1000,0,\n");
     assert_clean("a,b,label,\n1.5,-2,1\n0.125,1000,0\n");
     assert_refused(table("a,,label\n1,2,0\n"), r#"line 2: column 2 holds "2" but has no name"#);
+    assert_refused(table(",a,label\n1,2,0\n0.5,2,1\n"), r#"line 3: column 1 holds "0.5" but has no name"#);
+    assert_refused(table(b"gr\xf6\xdfe,gr\xfc\xdfe,label\n1,2,0\n"), "not saved as UTF-8");
     assert_refused(table("a,a,label\n1,2,0\n"), r#"more than one column is named "a""#);
 }
 
@@ -100,7 +106,7 @@ fn broken_rows_are_refused_by_line() {
     assert_refused(table(format!("{CLEAN}1,5,0,\n")), "line 4: expected 3 cells, but found 4");
     assert_refused(table(format!("{CLEAN}\"1,2,0\n1,2,0\n")), "line 4: a cell opens with a quote");
     assert_refused(table(format!("{CLEAN}\"1\"5,2,0\n")), "line 4: a cell opens with a quote");
-    assert_refused(table(format!("{CLEAN}{CLEAN}")), r#"line 4: "a" in column "a""#);
+    assert_refused(table(format!("{CLEAN}{CLEAN}")), "line 4: the header stands here again");
     assert_refused(table(format!("{CLEAN}1 2,2,0\n")), r#"line 4: "1 2""#);
 }
 

@@ -40,6 +40,9 @@ fn genuine_and_impostor_files() {
         assert_eq!((list.scores, list.labels), (vec![0.1, 2.0, -3.0], vec![true, true, false]), "{text}");
     }
     assert_refused(read_apart("similarity,quality\n0.1,9\n"), r#"no column "score""#);
+    assert_eq!(read_apart("0,87\n1,25\n").unwrap().scores, [0.87, 1.25, -3.0]);
+    assert_refused(read_apart("0.1 7\n0.2 8\n"), "no header");
+    assert_refused(read_apart("Experiment 1\n0.1\n0.2\n"), "line 1: this line is unlike the scores");
     assert_refused(read_apart("0.1\noops\n"), r#"line 2: "oops""#);
     assert_refused(read_apart("0.1x\n0.2\n"), "0.1x");
 }
@@ -73,6 +76,10 @@ fn lists_that_cannot_be_told_are_refused() {
     assert_refused(read("0.1\n0.2\n"), "no header");
     assert_refused(read("1,0.1,7,8\n1,1,7,8\n"), "no header");
     assert_refused(read("truth,similarity\n1,0.1\n0,0.2\n"), "--label");
+    for title in ["Scores of run 1", "Face test 2024"] {
+        assert_refused(read(&format!("{title}\ns1 s1 p 0.1\ns1 s2 p 0.2\n")), "if it is a title");
+    }
+    assert_eq!(read("ann ann p 1\nann bob p 0.5\n").unwrap().scores, [1.0, 0.5]);
     assert_refused(read("1 0.1\n1 0.2\n"), "both classes");
 }
 
