@@ -48,6 +48,7 @@ impl Binned {
     }
 
     /// Only these rows, in the same bins.
+    #[doc(hidden)]
     pub fn select(&self, rows: &[u32]) -> Result<Self, Error> {
         if let Some(&row) = rows.iter().max().filter(|&&row| row as usize >= self.codes.ncols()) {
             return Err(Error::NoSuchRow { row: row as usize, rows: self.codes.ncols() });

@@ -56,6 +56,7 @@ impl EdgeSample {
     pub(crate) fn edges(&self, value: impl Fn(usize) -> f32) -> Vec<f32> {
         // Adding zero turns -0.0 into 0.0.
         let mut values: Vec<(f32, f32)> = self.rows.iter().map(|&(row, share)| (value(row) + 0.0, share)).collect();
+        // In a pass of its own, which lets the scattered loads above overlap.
         values.retain(|(value, _)| !value.is_nan());
         let mut keyed: Vec<(i32, f32)> = values.into_iter().map(|(value, share)| (order_key(value), share)).collect();
         keyed.sort_unstable_by_key(|&(key, _)| key);

@@ -71,7 +71,7 @@ pub trait Search: Send {
 pub struct Round<'a> {
     /// The label to learn for each sample.
     pub labels: &'a [bool],
-    /// The weight of each sample. They add up to about 1.
+    /// The weight of each sample. They add up to about 1. After a fit with an empty partition they are as before.
     pub weights: &'a [f64],
     /// If the weights changed only by one factor for each leaf and class of the last fit: those factors.
     pub factors: Option<&'a [[f64; 2]]>,
@@ -90,7 +90,7 @@ impl Round<'_> {
 pub struct Fit<C> {
     /// The classifier.
     pub classifier: C,
-    /// The leaf that each sample reaches. A yes-or-no classifier has two leaves.
+    /// The leaf that each sample reaches. A yes-or-no classifier has two leaves. See [`Setup::needs_leaves`].
     pub partition: Partition,
     /// The vote of each leaf.
     pub votes: Vec<f32>,

@@ -87,6 +87,16 @@ pub enum Child {
     Leaf(u32),
 }
 
+impl Child {
+    /// Its place in a list of a tree's `nodes` and then its leaves.
+    pub fn index(self, nodes: u32) -> u32 {
+        match self {
+            Self::Node(node) => node,
+            Self::Leaf(leaf) => nodes.saturating_add(leaf),
+        }
+    }
+}
+
 /// One question of a tree.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Node<F = Column> {
@@ -160,6 +170,10 @@ impl<F> Tree<F> {
         Ok(Self { nodes, votes, gains: Vec::new() })
     }
 
+    pub(crate) fn with_votes(self, votes: Vec<f32>) -> Result<Self, TreeError> {
+        Self::new(self.nodes, votes)
+    }
+
     pub(crate) fn with_gains(self, gains: Vec<f32>) -> Self {
         Self { gains, ..self }
     }
@@ -178,6 +192,16 @@ impl<F> Tree<F> {
     /// The vote of each leaf.
     pub fn votes(&self) -> &[f32] {
         &self.votes
+    }
+
+    /// The most questions on the way to a leaf.
+    pub fn depth(&self) -> usize {
+        let mut below = vec![0; self.nodes.len() + self.votes.len()];
+        for (index, node) in self.nodes.iter().enumerate().rev() {
+            let [left, right] = node.children.map(|child| below[child.index(self.nodes.len() as u32) as usize]);
+            below[index] = 1 + left.max(right);
+        }
+        below[0]
     }
 
     /// The same tree with its features described in another way.

@@ -20,6 +20,7 @@ pub(super) struct Forest {
     walks: Vec<Walk>,
     /// The terms that are not laid out, and are scored row by row.
     others: Vec<usize>,
+    pub(super) level: Level,
 }
 
 /// A term that is a tree of cuts.
@@ -33,7 +34,7 @@ struct Member<'a> {
 impl<'a> Member<'a> {
     fn new<C: Classifier>(term: &'a Term<C>, width: usize) -> Option<Self> {
         let tree = term.classifier.as_tree()?;
-        let member = Self { tree, coefficient: term.coefficient, levels: levels(tree).max(1) };
+        let member = Self { tree, coefficient: term.coefficient, levels: tree.depth().max(1) };
         let is_cut = |node: &Node| matches!(node.test, Test::Below { threshold, .. } if !threshold.is_nan());
         let is_readable = tree.nodes().iter().all(|node| is_cut(node) && node.feature.0 < width);
         (is_readable && member.values().all(|value| value.abs() <= Run::LARGEST_VALUE)).then_some(member)
@@ -79,10 +80,10 @@ impl Forest {
         let walk = |member: &Member| {
             let mut top = Questions::default();
             let below = member.lay_out(&inputs, &mut top);
-            Walk::new((member.tree, member.levels), &inputs, (top, &below), member.values())
+            Walk::new(member.tree, &inputs, top, &below, member.values())
         };
         let walks = members.iter().filter(|member| member.levels > MOST_LEVELS).map(walk).collect();
-        Self { inputs, runs, walks, others }
+        Self { inputs, runs, walks, others, level: Level::new() }
     }
 
     /// Adds the values of the terms that it was made from, and then the bias, to each row's sum.
@@ -100,7 +101,7 @@ impl Forest {
         let buffer = || vec![Strip::default(); strips * per_strip];
         sums.par_chunks_mut(Ladder::BLOCK_ROWS).enumerate().for_each_init(buffer, |strips, (block, sums)| {
             let start = block * Ladder::BLOCK_ROWS;
-            dispatch!(Level::new(), simd => {
+            dispatch!(self.level, simd => {
                 self.inputs.load(simd, &table.slice(s![start..start + sums.len(), ..]), strips);
                 for (inputs, sums) in strips.chunks_exact(per_strip).zip(sums.chunks_mut(STRIP_ROWS)) {
                     Rows { simd, inputs }.add_votes(&self.runs, sums);
@@ -130,15 +131,4 @@ fn run(members: &[Member], inputs: &Inputs) -> Run {
         run.push_values(&values);
     }
     run
-}
-
-/// The most questions on the way to a leaf.
-fn levels(tree: &Tree) -> usize {
-    let mut below = vec![0; tree.nodes().len()];
-    for (index, node) in tree.nodes().iter().enumerate().rev() {
-        let [left, right] =
-            node.children.map(|child| if let Child::Node(node) = child { below[node as usize] } else { 0 });
-        below[index] = 1 + left.max(right);
-    }
-    below.first().copied().unwrap_or(0)
 }

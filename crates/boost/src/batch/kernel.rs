@@ -23,6 +23,10 @@ pub(super) struct Question {
     pub(super) last_left: i8,
 }
 
+/// Where a question's input starts among those of a strip, in bytes. Even one that wrapped is the start of an input no
+/// later than its own. Offsets leave their [`Questions`] only through [`Rows::checked`].
+struct Offset(u32);
+
 /// What one vector shuffle can look up in.
 type Bytes16 = [u8; 16];
 
@@ -33,8 +37,7 @@ fn in_sixteens(bytes: &[u8]) -> impl Iterator<Item = Bytes16> {
 /// The questions of complete trees of one depth, tree by tree and level by level.
 #[derive(Default)]
 pub(super) struct Questions {
-    /// Where each question's input starts among those of a strip, in bytes.
-    inputs: Vec<u32>,
+    inputs: Vec<Offset>,
     /// Each level starts a new entry.
     cuts: Vec<Bytes16>,
     largest_input: usize,
@@ -43,7 +46,7 @@ pub(super) struct Questions {
 impl Questions {
     pub(super) fn push_level(&mut self, level: &[Question]) {
         for &Question { input, .. } in level {
-            self.inputs.push(input.wrapping_mul(size_of::<Strip>() as u32));
+            self.inputs.push(Offset(input.wrapping_mul(size_of::<Strip>() as u32)));
             self.largest_input = self.largest_input.max(input as usize);
         }
         self.cuts.extend(in_sixteens(&level.iter().map(|it| it.last_left.cast_unsigned()).collect::<Vec<_>>()));
@@ -105,7 +108,7 @@ struct Descent<S: Simd> {
 impl<S: Simd> Rows<'_, S> {
     /// The questions' inputs and cuts, once it is sure that the strip has every input.
     #[inline(always)]
-    fn checked(self, questions: &Questions) -> (&[u32], &[Bytes16]) {
+    fn checked(self, questions: &Questions) -> (&[Offset], &[Bytes16]) {
         assert!(questions.largest_input < self.inputs.len());
         (&questions.inputs, &questions.cuts)
     }
@@ -135,8 +138,8 @@ impl<S: Simd> Rows<'_, S> {
         let entries = (1usize << LEVELS).div_ceil(16);
         for Run { questions, values, base } in runs {
             let (inputs, cuts) = self.checked(questions);
-            // Bytes are added up in pairs. The odd rows' sums are also kept apart, to take them out at the end.
-            let (mut pairs, mut odd) = ([u16x16::splat(self.simd, 0); 4], [u16x16::splat(self.simd, 0); 4]);
+            // Bytes are added up in pairs. The upper bytes' sums are also kept apart, to take them out at the end.
+            let (mut pairs, mut upper) = ([u16x16::splat(self.simd, 0); 4], [u16x16::splat(self.simd, 0); 4]);
             let bunches = inputs.chunks_exact(trees * nodes).zip(cuts.chunks_exact(trees * cuts_per_tree));
             for ((inputs, cuts), values) in bunches.zip(values.chunks_exact(4 * entries)) {
                 let mut descent = self.descend::<LEVELS>(inputs, cuts);
@@ -150,12 +153,14 @@ impl<S: Simd> Rows<'_, S> {
                 for byte in 0..4 {
                     let bytes: u16x16<S> = descent.look_up(&values[byte * entries..][..entries]).bitcast();
                     pairs[byte] += bytes;
-                    odd[byte] += bytes >> 8;
+                    upper[byte] += bytes >> 8;
                 }
             }
             let mut by_row = [[0; STRIP_ROWS]; 4];
             for byte in 0..4 {
-                let (low, high) = (pairs[byte] - (odd[byte] << 8)).interleave(odd[byte]);
+                let (lower, upper) = (pairs[byte] - (upper[byte] << 8), upper[byte]);
+                let (low, high) =
+                    if cfg!(target_endian = "big") { upper.interleave(lower) } else { lower.interleave(upper) };
                 low.combine(high).store_array(&mut by_row[byte]);
             }
             for (row, sum) in sums.iter_mut().take(STRIP_ROWS).enumerate() {
@@ -167,7 +172,7 @@ impl<S: Simd> Rows<'_, S> {
     }
 
     #[inline(always)]
-    fn descend<const LEVELS: usize>(self, inputs: &[u32], cuts: &[Bytes16]) -> Descent<S> {
+    fn descend<const LEVELS: usize>(self, inputs: &[Offset], cuts: &[Bytes16]) -> Descent<S> {
         type Two = Below<Below<Root>>;
         let turns = [mask8x32::splat(self.simd, false); MOST_LEVELS];
         let mut descent = Descent { turns, places: i8x32::splat(self.simd, 0) };
@@ -182,7 +187,7 @@ impl<S: Simd> Rows<'_, S> {
 
     /// Takes the rows through the level `L`, if the tree has it.
     #[inline(always)]
-    fn step<L: Level, const LEVELS: usize>(self, descent: &mut Descent<S>, inputs: &[u32], cuts: &[Bytes16]) {
+    fn step<L: Level, const LEVELS: usize>(self, descent: &mut Descent<S>, inputs: &[Offset], cuts: &[Bytes16]) {
         if L::DEPTH < LEVELS {
             let cuts = match L::DEPTH {
                 0 => u8x32::splat(self.simd, cuts[0][0]),
@@ -223,7 +228,7 @@ trait Level {
 
     /// Each row's code for the question that its turns lead to, this far below `node`. The children of node n are
     /// 2n + 1 and 2n + 2.
-    fn codes<S: Simd>(rows: Rows<S>, turns: &[mask8x32<S>], inputs: &[u32], node: usize) -> i8x32<S>;
+    fn codes<S: Simd>(rows: Rows<S>, turns: &[mask8x32<S>], inputs: &[Offset], node: usize) -> i8x32<S>;
 }
 
 struct Root;
@@ -233,10 +238,10 @@ impl Level for Root {
     const DEPTH: usize = 0;
 
     #[inline(always)]
-    fn codes<S: Simd>(rows: Rows<S>, _: &[mask8x32<S>], inputs: &[u32], node: usize) -> i8x32<S> {
+    fn codes<S: Simd>(rows: Rows<S>, _: &[mask8x32<S>], inputs: &[Offset], node: usize) -> i8x32<S> {
         #[expect(unsafe_code, reason = "bounds checks would double the kernel's instructions")]
         // SAFETY: `inputs` comes from `Rows::checked`, so each is the start of one of the rows' inputs.
-        let strip = unsafe { &*rows.inputs.as_ptr().byte_add(inputs[node] as usize) };
+        let strip = unsafe { &*rows.inputs.as_ptr().byte_add(inputs[node].0 as usize) };
         i8x32::from_slice(rows.simd, &strip.0)
     }
 }
@@ -245,7 +250,7 @@ impl<L: Level> Level for Below<L> {
     const DEPTH: usize = L::DEPTH + 1;
 
     #[inline(always)]
-    fn codes<S: Simd>(rows: Rows<S>, turns: &[mask8x32<S>], inputs: &[u32], node: usize) -> i8x32<S> {
+    fn codes<S: Simd>(rows: Rows<S>, turns: &[mask8x32<S>], inputs: &[Offset], node: usize) -> i8x32<S> {
         let left = L::codes(rows, &turns[1..], inputs, 2 * node + 1);
         turns[0].select(L::codes(rows, &turns[1..], inputs, 2 * node + 2), left)
     }

@@ -6,6 +6,8 @@
 mod forest;
 mod inputs;
 mod kernel;
+#[cfg(test)]
+mod tests;
 mod walk;
 
 use std::fmt;

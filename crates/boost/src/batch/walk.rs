@@ -21,20 +21,18 @@ pub(super) struct Walk {
 impl Walk {
     /// Takes the questions of the tree's top, what lies below them, and each leaf's value.
     pub(super) fn new(
-        (tree, levels): (&Tree, usize),
+        tree: &Tree,
         inputs: &Inputs,
-        (top, below): (Questions, &[Child]),
+        top: Questions,
+        below: &[Child],
         leaves: impl Iterator<Item = f64>,
     ) -> Self {
         let nodes = tree.nodes().len() as u32;
-        let index = |child| match child {
-            Child::Node(node) => node,
-            Child::Leaf(leaf) => nodes + leaf,
-        };
+        let index = |child: Child| child.index(nodes);
         let inner = tree.nodes().iter().map(|node| (inputs.question(node), node.children.map(index)));
         let steps = inner.chain((nodes..=2 * nodes).map(|leaf| (Question::default(), [leaf; 2]))).collect();
         let values = std::iter::repeat_n(0.0, nodes as usize).chain(leaves).collect();
-        Self { top, starts: below.iter().copied().map(index).collect(), steps, values, levels }
+        Self { top, starts: below.iter().copied().map(index).collect(), steps, values, levels: tree.depth() }
     }
 
     /// Adds the tree's values to the sums of one strip.

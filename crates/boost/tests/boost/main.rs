@@ -4,7 +4,6 @@ mod golden;
 mod hard_inputs;
 mod properties;
 mod results;
-mod scoring;
 mod thinned;
 
 use skewboost_boost::{Balancing, Booster, Method, Trees};

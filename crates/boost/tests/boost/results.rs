@@ -126,3 +126,13 @@ fn continuing_on_the_same_rows_keeps_the_held_out_rates_honest() {
         assert_close(&[continued.held_out.unwrap().cost], &[(rates.frr + rates.far) / 2.0], 0.03);
     }
 }
+
+#[test]
+fn scoring_one_row_allocates_nothing() {
+    let data = synthetic(500, 3, 0).unwrap();
+    for depth in [1, 3] {
+        let classifier = Booster::new(Trees::depth(depth)).train(&data).unwrap().classifier;
+        let allocations = allocation_counter::measure(|| assert!(classifier.score(&[3.0, 0.0, 3.0]).unwrap() > 0.0));
+        assert_eq!(allocations.count_total, 0);
+    }
+}

@@ -1,7 +1,7 @@
 //! Tables of millions of rows, on which the votes come from a draw.
 
 use ndarray::Array2;
-use skewboost_boost::{Balancing, Booster, Criterion, Settings, Trainer, Trees};
+use skewboost_boost::{Balancing, Booster, Criterion, Settings, StopReason, Trainer, Trees};
 use skewboost_data::{Dataset, Samples, synthetic};
 
 use crate::assert_close;
@@ -44,6 +44,7 @@ fn a_few_rows_that_the_draw_misses_are_still_learned() {
     let cell = |(row, column): (usize, usize)| f32::from(labels[row] || (is_odd(row) && column == 0));
     let noisy = |(row, column)| if column == 1 && row % 10 == 5 { 1.0 } else { cell((row, column)) };
     let data = Dataset::new(Array2::from_shape_fn((ROWS, 2), noisy), labels.clone()).unwrap();
-    let rates = Booster::new(Trees::depth(2)).rounds(40).folds(0).train(&data).unwrap().rates;
-    assert_eq!((rates.frr, rates.far), (0.0, 0.0));
+    let trained = Booster::new(Trees::depth(2)).rounds(40).folds(0).train(&data).unwrap();
+    assert!((f64::MIN_POSITIVE..1e-9).contains(&trained.log[0].error), "the first draw is meant to miss them");
+    assert_eq!((trained.rates.frr, trained.rates.far, trained.stop), (0.0, 0.0, StopReason::Perfect));
 }

@@ -8,7 +8,7 @@ use super::draw::Draw;
 use super::histogram::Histogram;
 use super::leaves::{Leaves, Member};
 use super::pool::Group;
-use super::route::{Fork, Route};
+use super::route::Route;
 use super::rule::{Cut, Rule};
 use super::scan::{Candidate, Loss, TIE, best_set, best_split};
 use super::{ByteFeatures, Coding, Shape, Store};
@@ -78,25 +78,25 @@ impl<'a, B: ByteFeatures> Grower<'a, B> {
     pub(super) fn grow(mut self, factors: Option<&[[f64; 2]]>) -> Result<Fit<Tree<B::Feature>>, Error> {
         let root = self.root(factors);
         self.branch(root)?;
+        let leaves = self.nodes.len() + 1;
+        let shape = Tree::new(self.nodes, vec![0.0; leaves])?;
         let partition = match self.rest {
             Rest::Searched => self.searched.partition,
             Rest::Split(all) => all.partition,
             Rest::Routed(cuts) => {
-                let forks = cuts.iter().zip(&self.nodes);
-                let route =
-                    Route::new(forks.map(|((codes, cut), node)| Fork { codes, cut: *cut, children: node.children }));
+                let route = Route::new(&shape, cuts.iter().map(|(codes, cut)| (&**codes, *cut)));
                 Partition::by(self.round.labels, |samples| route.leaves(samples))
             }
         };
-        let leaf_weights = partition.tally(self.nodes.len() + 1, self.round.weights);
+        let leaf_weights = partition.tally(leaves, self.round.weights);
         let vote = |&[negative, positive]: &[f64; 2]| match self.shape.votes {
             Votes::Discrete if positive >= negative => 1.0,
             Votes::Discrete => -1.0,
             Votes::Gentle => ((positive - negative) / (positive + negative + self.shape.prior)) as f32,
         };
         let votes: Vec<f32> = leaf_weights.iter().map(vote).collect();
-        let gains = gains(&self.nodes, &leaf_weights);
-        let classifier = Tree::new(self.nodes, votes.clone())?.with_gains(gains);
+        let gains = gains(shape.nodes(), &leaf_weights);
+        let classifier = shape.with_votes(votes.clone())?.with_gains(gains);
         Ok(Fit { classifier, partition, votes, leaf_weights })
     }
 

@@ -7,7 +7,7 @@ use super::ByteFeatures;
 use super::draw::Draw;
 use super::histogram::LANES;
 
-/// Chooses splits on a draw of the samples, by weight, in place of all. Votes still come from all samples.
+/// Chooses splits on a draw of the samples, by weight, in place of all. Votes come from all that the search is given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Sampling {
     /// The most samples in a draw.

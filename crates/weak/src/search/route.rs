@@ -5,20 +5,13 @@ use std::ops::Range;
 use fearless_simd::{Level, dispatch};
 
 use super::rule::Cut;
-use crate::Child;
+use crate::{Node, Tree};
 
 /// Splitting passes over the samples once for each node. With more nodes it is quicker to follow each sample's path.
 const MOST_SPLITS: usize = 100;
 
 /// Samples whose leaves so far stay in the fastest cache.
 const BLOCK: usize = 4096;
-
-/// One node of a tree, with its feature's code for every sample.
-pub(super) struct Fork<'a> {
-    pub(super) codes: &'a [u8],
-    pub(super) cut: Cut,
-    pub(super) children: [Child; 2],
-}
 
 /// A tree as it was grown: a node's left side keeps its leaf, and the right side of node n starts leaf n + 1.
 pub(super) struct Route<'a> {
@@ -35,29 +28,23 @@ struct Step<'a> {
     next: [u16; 2],
     /// The leaf that it splits.
     leaf: u16,
-    level: u8,
 }
 
 impl<'a> Route<'a> {
-    pub(super) fn new(forks: impl ExactSizeIterator<Item = Fork<'a>>) -> Self {
-        let nodes = forks.len();
-        let index = |child| match child {
-            Child::Node(node) => node as u16,
-            Child::Leaf(leaf) => nodes as u16 + leaf as u16,
-        };
-        let step = |Fork { codes, cut, children }| Step { codes, cut, next: children.map(index), leaf: 0, level: 0 };
-        let mut steps: Vec<Step> = forks.map(step).collect();
+    /// Takes each node's cut, with its feature's code for every sample.
+    pub(super) fn new<F>(tree: &Tree<F>, cuts: impl Iterator<Item = (&'a [u8], Cut)>) -> Self {
+        let nodes = tree.nodes().len();
+        let next = |node: &Node<F>| node.children.map(|child| child.index(nodes as u32) as u16);
+        let step = |((codes, cut), node)| Step { codes, cut, next: next(node), leaf: 0 };
+        let mut steps: Vec<Step> = cuts.zip(tree.nodes()).map(step).collect();
         if let Some(&root) = steps.first() {
             steps.extend((nodes..=2 * nodes).map(|leaf| Step { next: [leaf as u16; 2], ..root }));
         }
         for node in 0..nodes {
-            let Step { next, leaf, level, .. } = steps[node];
-            for (next, leaf) in next.into_iter().zip([leaf, node as u16 + 1]) {
-                steps[usize::from(next)] = Step { leaf, level: level + 1, ..steps[usize::from(next)] };
-            }
+            let Step { next: [left, right], leaf, .. } = steps[node];
+            (steps[usize::from(left)].leaf, steps[usize::from(right)].leaf) = (leaf, node as u16 + 1);
         }
-        let levels = steps.iter().map(|step| usize::from(step.level)).max().unwrap_or(0);
-        Self { steps, nodes, levels }
+        Self { steps, nodes, levels: tree.depth() }
     }
 
     /// The leaf of each of these samples.

@@ -8,17 +8,20 @@ use rayon::prelude::*;
 use skewboost_data::{Binned, Targets};
 
 use super::draw::Draw;
-use super::route::{Fork, Route};
+use super::route::Route;
 use super::rule::Cut;
 use super::{Sampling, TreeSearch};
 use crate::error::check_length;
-use crate::{Error, Fit, Node, Partition, Round, Search, Setup, Test, Tree, Votes};
+use crate::{Column, Error, Fit, Node, Partition, Round, Search, Setup, Test, Tree, Votes};
 
 /// A leg ends early once a row outside the draw may have gained this much weight.
 const MOST_GAIN: f64 = 1e3;
 
 /// No weight falls below this, which keeps subnormal floats out of the arithmetic.
 const LIGHTEST: f64 = 1e-30;
+
+/// The weight that stands for errors which the draw missed, so that their tree is not taken for perfect.
+const UNSEEN: f64 = 1e-12;
 
 /// Rows that catch up together, within the cache.
 const BLOCK_ROWS: usize = 4096;
@@ -40,10 +43,11 @@ struct Leg {
     search: TreeSearch<Binned>,
     labels: Vec<bool>,
     weights: Vec<f64>,
-    /// The last tree, and its leaves on the draw.
-    last: (Vec<Node>, Partition),
-    /// The trees before it, each with what it multiplied the weights by.
-    backlog: Vec<(Vec<Node>, Vec<[f64; 2]>)>,
+    /// The last tree's leaves on the draw.
+    partition: Partition,
+    /// The trees so far, and what each multiplied the weights by.
+    trees: Vec<Tree>,
+    factors: Vec<Vec<[f64; 2]>>,
     gain: f64,
 }
 
@@ -58,26 +62,25 @@ impl Thinned {
         let (weights, targets) = (draw.weights(&self.weights), &Targets::new(draw.labels.clone())?);
         let setup = Setup { seed: self.rng.random(), ..Setup::new(targets, Votes::Gentle) };
         let search = TreeSearch::new(self.rows.select(&draw.samples)?, self.depth, Some(self.sampling), &setup)?;
-        Ok(Leg { search, labels: draw.labels, weights, last: Default::default(), backlog: Vec::new(), gain: 1.0 })
+        let (partition, trees, factors) = Default::default();
+        Ok(Leg { search, labels: draw.labels, weights, partition, trees, factors, gain: 1.0 })
     }
 
     /// Applies the last round's factors, and returns the leg if it goes on.
     fn advance(&mut self, mut leg: Leg, factors: &[[f64; 2]], labels: &[bool]) -> Result<Option<Leg>, Error> {
-        let (nodes, partition) = std::mem::take(&mut leg.last);
-        check_length("factors", factors.len(), nodes.len() + 1)?;
-        leg.backlog.push((nodes, factors.to_vec()));
+        check_length("factors", factors.len(), leg.trees.last().map_or(0, |tree| tree.votes().len()))?;
+        leg.factors.push(factors.to_vec());
         leg.gain *= factors.iter().flatten().copied().fold(1.0, f64::max);
-        if leg.backlog.len() < self.sampling.rounds && leg.gain < MOST_GAIN {
-            partition.update(&mut leg.weights, factors, |weight, factor| *weight *= factor);
+        if leg.trees.len() < self.sampling.rounds && leg.gain < MOST_GAIN {
+            leg.partition.update(&mut leg.weights, factors, |weight, factor| *weight *= factor);
             return Ok(Some(leg));
         }
-        self.catch_up(&leg.backlog, labels);
+        self.catch_up(&leg, labels);
         Ok(None)
     }
 
-    fn catch_up(&mut self, backlog: &[(Vec<Node>, Vec<[f64; 2]>)], labels: &[bool]) {
-        let route = |nodes: &[Node]| Route::new(nodes.iter().map(|node| fork(&self.rows, node)));
-        let routes: Vec<_> = backlog.iter().map(|(nodes, factors)| (route(nodes), factors)).collect();
+    fn catch_up(&mut self, leg: &Leg, labels: &[bool]) {
+        let routes: Vec<_> = leg.trees.iter().map(|tree| route(&self.rows, tree)).zip(&leg.factors).collect();
         let blocks = self.weights.par_chunks_mut(BLOCK_ROWS).zip(labels.par_chunks(BLOCK_ROWS)).enumerate();
         blocks.for_each(|(block, (weights, labels))| {
             let mut products = vec![1.0; weights.len()];
@@ -92,6 +95,17 @@ impl Thinned {
                 .zip(products)
                 .for_each(|(weight, product)| *weight = narrow(f64::from(*weight), product));
         });
+    }
+
+    fn errs_anywhere(&self, tree: &Tree, labels: &[bool]) -> bool {
+        let route = route(&self.rows, tree);
+        (0..labels.len()).into_par_iter().step_by(BLOCK_ROWS).any(|start| {
+            let rows = start..labels.len().min(start + BLOCK_ROWS);
+            let is_wrong = |(row, leaf): (usize, u16)| {
+                (tree.votes()[usize::from(leaf)] >= 0.0) != labels[row] && self.weights[row] > 0.0
+            };
+            rows.clone().zip(route.leaves(rows)).any(is_wrong)
+        })
     }
 }
 
@@ -111,9 +125,11 @@ impl Search for Thinned {
         let leg = going_on.map_or_else(|| self.start_leg(round.labels), Ok)?;
         let leg = self.leg.insert(leg);
         let mut fit = leg.search.fit(&Round { labels: &leg.labels, weights: &leg.weights, factors })?;
-        leg.last = (fit.classifier.nodes().to_vec(), std::mem::take(&mut fit.partition));
-        // A draw cannot show that a leaf is free of either class.
-        fit.leaf_weights.as_flattened_mut().iter_mut().for_each(|weight| *weight = weight.max(1e-12));
+        leg.partition = std::mem::take(&mut fit.partition);
+        leg.trees.push(fit.classifier.clone());
+        if fit.error() == 0.0 && self.errs_anywhere(&fit.classifier, round.labels) {
+            fit.leaf_weights.as_flattened_mut().iter_mut().for_each(|weight| *weight = weight.max(UNSEEN));
+        }
         Ok(fit)
     }
 }
@@ -123,13 +139,11 @@ fn narrow(weight: f64, factor: f64) -> f32 {
     if weight > 0.0 { (weight * factor).clamp(LIGHTEST, 1.0 / LIGHTEST) as f32 } else { 0.0 }
 }
 
-fn fork<'a>(rows: &'a Binned, node: &Node) -> Fork<'a> {
-    let cut = match node.test {
-        Test::Below { threshold, missing_left } => {
-            let code = 1 + rows.edges(node.feature.0).partition_point(|&edge| edge <= threshold);
-            Cut { code: code as u8, missing_left }
-        }
-        Test::In(_) => unreachable!("columns are ordered"),
+fn route<'a>(rows: &'a Binned, tree: &Tree) -> Route<'a> {
+    let cut = |&Node { feature: Column(column), test, .. }: &Node| {
+        let Test::Below { threshold, missing_left } = test else { unreachable!("columns are ordered") };
+        let code = 1 + rows.edges(column).partition_point(|&edge| edge <= threshold) as u8;
+        (rows.codes(column), Cut { code, missing_left })
     };
-    Fork { codes: rows.codes(node.feature.0), cut, children: node.children }
+    Route::new(tree, tree.nodes().iter().map(cut))
 }

@@ -1,13 +1,16 @@
-//! The vector kernel against the plain walk of each tree.
+//! The vector kernels against the plain walk of each tree, at several vector levels.
 
+use fearless_simd::Level;
 use ndarray::{Array2, ShapeBuilder};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
-use skewboost_boost::{Booster, Model, TableClassifier, Term, Trees};
-use skewboost_data::{Samples, synthetic};
+use skewboost_data::Samples;
 use skewboost_weak::{Child, Column, Node, Test, Tree};
+
+use super::{Forest, sum};
+use crate::Term;
 
 const WIDTH: usize = 3;
 
@@ -41,19 +44,18 @@ proptest! {
     fn any_forest_scores_a_batch_as_it_scores_each_row(seed: u64, depth in 0..10usize, size in 0..12u32, rows in 1..600usize) {
         let rng = &mut Xoshiro256PlusPlus::seed_from_u64(seed);
         let term = |_| Term { classifier: tree(depth, rng), coefficient: [0.01, 1.0, -30.0, 200.0][rng.random_range(0..4)] };
-        let terms = (0..(1 << size).min(40_000 >> depth) - 1).map(term).collect();
-        let classifier = TableClassifier::new(Model::new(terms, Vec::new(), 0.3)?, WIDTH)?;
+        let terms: Vec<Term<Tree>> = (0..(1 << size).min(40_000 >> depth) - 1).map(term).collect();
         let table = Array2::from_shape_simple_fn((rows, WIDTH).set_f(seed % 2 == 0), || value(rng));
-        prop_assert_eq!(classifier.scores(&table)?, table.measure(|_, row| classifier.score(row).unwrap()));
-    }
-}
-
-#[test]
-fn scoring_one_row_allocates_nothing() {
-    let data = synthetic(500, WIDTH, 0).unwrap();
-    for depth in [1, 3] {
-        let classifier = Booster::new(Trees::depth(depth)).train(&data).unwrap().classifier;
-        let allocations = allocation_counter::measure(|| assert!(classifier.score(&[3.0, 0.0, 3.0]).unwrap() > 0.0));
-        assert_eq!(allocations.count_total, 0);
+        let (mut forest, expected) = (Forest::new(&terms, WIDTH), table.measure(|_, row| sum(&terms, row) + 0.3));
+        #[cfg(target_arch = "x86_64")]
+        let between = Level::new().as_sse4_2().map(Level::Sse4_2);
+        #[cfg(not(target_arch = "x86_64"))]
+        let between = None;
+        for level in [Level::baseline(), Level::new()].into_iter().chain(between) {
+            let mut scores = vec![0.0; rows];
+            forest.level = level;
+            forest.add_votes(&terms, &table, 0.3, &mut scores);
+            prop_assert_eq!(&scores, &expected, "{:?}", level);
+        }
     }
 }
