@@ -9,7 +9,7 @@ use skewboost::vision::train::{Features, Settings, Training, TrainingSet, synthe
 fn training(criterion: &mut Criterion) {
     let mut set = TrainingSet::new(Size::new(24, 24)).unwrap();
     for seed in 0..40 {
-        let (image, boxes) = synthetic::scene(Size::new(400, 300), 3, seed);
+        let (image, boxes) = synthetic::scene(Size::new(400, 300), 3, seed).unwrap();
         set.add_scene(image, &boxes).unwrap();
     }
     let mut group = criterion.benchmark_group("training");

@@ -33,8 +33,8 @@ fn drawn_pictures() -> anyhow::Result<(TrainingSet, GreyImage)> {
     let size = Size::new(400, 300);
     let mut set = TrainingSet::new(Size::new(24, 24))?;
     for seed in 1..=60 {
-        let (image, boxes) = synthetic::scene(size, 3, seed);
+        let (image, boxes) = synthetic::scene(size, 3, seed)?;
         set.add_scene(image, &boxes)?;
     }
-    Ok((set, synthetic::scene(size, 3, 0).0))
+    Ok((set, synthetic::scene(size, 3, 0)?.0))
 }

@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use clap::Args;
 use skewboost::TableModel;
 use skewboost::store::{self, ModelFile, Output};
-use skewboost::threshold::{Criterion, Target, ThresholdModel};
+use skewboost::threshold::ThresholdModel;
 use skewboost::vision::Cascade;
 
 use crate::outputs::{has_extension, write_whole};
@@ -42,7 +42,7 @@ pub(crate) struct Export {
 #[command(after_help = "Example:
   skewboost retune parts.model --lambda 20 -o cautious.model")]
 pub(crate) struct Retune {
-    /// A classifier that was trained with folds, or a threshold from the method auto or aatc
+    /// A classifier that was trained with folds and is not online, or a threshold from the method auto or aatc
     model: PathBuf,
     /// How many times a false rejection outweighs a false acceptance
     #[arg(long, value_name = "L", allow_negative_numbers = true)]
@@ -112,8 +112,7 @@ impl Retune {
                 tables::Summary::of(&model).print(global)
             }
             AnyModel::Threshold(mut model) => {
-                let criterion = if let Target::Cost(old) = model.rule.target() { old } else { Criterion::default() };
-                model.rule = model.rule.with_criterion(criterion.with_lambda(self.lambda))?;
+                model.rule = model.rule.with_lambda(self.lambda)?;
                 store::save(&self.output, ThresholdModel::KIND, &model)?;
                 scores::inspect(&model, global)
             }

@@ -6,12 +6,12 @@ use skewboost::threshold::Target;
 
 #[derive(Args)]
 pub(crate) struct TargetOptions {
-    /// How many times a false rejection outweighs a false acceptance
-    #[arg(long, value_name = "L", default_value_t = 1.0, allow_negative_numbers = true)]
-    lambda: f64,
-    /// What λ weighs
-    #[arg(long, value_enum, default_value_t = Weighing::Rates)]
-    criterion: Weighing,
+    /// How many times a false rejection outweighs a false acceptance [default: 1]
+    #[arg(long, value_name = "L", allow_negative_numbers = true)]
+    lambda: Option<f64>,
+    /// What λ weighs [default: rates]
+    #[arg(long, value_enum)]
+    criterion: Option<Weighing>,
     /// Aim at this false acceptance rate or lower, such as 0.001 or 0.1%
     #[arg(long, value_name = "A", value_parser = fraction, group = "rate")]
     far: Option<f64>,
@@ -42,7 +42,26 @@ impl Weighing {
 
 impl TargetOptions {
     pub(crate) fn criterion(&self) -> Criterion {
-        self.criterion.with_lambda(self.lambda)
+        self.criterion.unwrap_or(Weighing::Rates).with_lambda(self.lambda.unwrap_or(1.0))
+    }
+
+    /// Takes what was not given from an earlier model's criterion and target. A rate is taken only if it `may_aim`.
+    pub(crate) fn inherit(&mut self, trained: Criterion, target: Target, may_aim: bool) {
+        let criterion = if let Target::Cost(criterion) = target { criterion } else { trained };
+        self.criterion.get_or_insert(if matches!(criterion, Criterion::Risk { .. }) {
+            Weighing::Risk
+        } else {
+            Weighing::Rates
+        });
+        if may_aim && self.lambda.is_none() && matches!(self.target(), Target::Cost(_)) {
+            match target {
+                Target::Far(far) => self.far = Some(far),
+                Target::Frr(frr) => self.frr = Some(frr),
+                Target::EqualError => self.equal_error = true,
+                Target::Cost(_) => {}
+            }
+        }
+        self.lambda.get_or_insert(criterion.lambda());
     }
 
     /// The rate that was asked for, or else the lowest cost.

@@ -68,6 +68,12 @@ impl AdaptiveThreshold {
         Ok(Self { target: Target::Cost(criterion), risk: None, level, ..self.clone() })
     }
 
+    /// [`with_criterion`](Self::with_criterion) at another λ of its own criterion, or of the rates if it aimed at one.
+    pub fn with_lambda(&self, lambda: f64) -> Result<Self> {
+        let criterion = if let Target::Cost(criterion) = self.target { criterion } else { Criterion::default() };
+        self.with_criterion(criterion.with_lambda(lambda))
+    }
+
     /// The method that was asked for.
     pub fn method(&self) -> Method {
         self.method

@@ -28,7 +28,7 @@ impl Size {
     }
 
     /// Whether neither side is longer than that of `other`.
-    pub const fn fits_in(self, other: Self) -> bool {
+    pub(crate) const fn fits_in(self, other: Self) -> bool {
         self.width <= other.width && self.height <= other.height
     }
 }

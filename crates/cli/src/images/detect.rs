@@ -10,7 +10,7 @@ use serde::Serialize;
 use skewboost::io::CsvWriter;
 use skewboost::store::{self, Output};
 use skewboost::threshold::{AdaptiveThreshold, ThresholdModel};
-use skewboost::vision::{Detection, Detector, GreyImage, Picture, Rect, list_images};
+use skewboost::vision::{Detection, Detector, GreyImage, Picture, Rect, Size, list_images};
 
 use super::model::load;
 use super::search::{COLUMNS, SearchOptions, cells, each_image};
@@ -83,12 +83,21 @@ struct Rule {
 }
 
 impl Rule {
-    fn load(path: &Path) -> Result<Self> {
+    fn load(path: &Path, window: Size) -> Result<Self> {
         let ThresholdModel { score, confidence, rule, .. } = store::load(path, ThresholdModel::KIND)?;
         let advice = "fit it to the output of `cascade eval --scores`";
         ensure!(score.eq_ignore_ascii_case("score"), "{} cuts {score:?}, not the score; {advice}", path.display());
         let confidence: fn(&Detection) -> f64 = match confidence.to_lowercase().as_str() {
-            "size" | "confidence" => Detection::size,
+            "size" | "confidence" => {
+                let largest = rule.confidence_range().map_or(f64::INFINITY, |(_, high)| high);
+                let fits = largest >= (window.area() as f64).sqrt() / 2.0;
+                ensure!(
+                    fits,
+                    "{} was fitted to confidences up to {largest}, which are no sizes of this detector's boxes; {advice}",
+                    path.display()
+                );
+                Detection::size
+            }
             "contrast" => |detection| detection.contrast,
             "neighbors" => |detection| detection.neighbors as f64,
             other => bail!("{} follows {other:?}, not size, contrast or neighbors; {advice}", path.display()),
@@ -103,8 +112,9 @@ impl Rule {
 
 impl Detect {
     pub(super) fn run(self, global: &Global) -> Result<()> {
-        let rule = self.threshold.as_deref().map(Rule::load).transpose()?;
-        let detector = Detector::new(&load(&self.model)?, self.search.settings(self.all || rule.is_some()))?;
+        let cascade = load(&self.model)?;
+        let rule = self.threshold.as_ref().map(|path| Rule::load(path, cascade.window())).transpose()?;
+        let detector = Detector::new(&cascade, self.search.settings(self.all || rule.is_some()))?;
         let tasks = self.tasks()?;
         let (mut json, mut failures) = (Vec::new(), 0);
         if !global.json {

@@ -18,7 +18,9 @@ pub(super) fn load(path: &Path) -> Result<Cascade> {
 /// The detector at `path`, after an attempt to read that as a model file.
 pub(crate) fn detector_in(path: &Path, read: store::Result<ModelFile>) -> Result<Cascade> {
     match read {
-        Err(_) if has_extension(path, "xml") => Ok(Cascade::read_xml(path)?),
+        Err(store::Error::Refused { flaw: Flaw::Foreign, .. }) if has_extension(path, "xml") => {
+            Ok(Cascade::read_xml(path)?)
+        }
         Err(store::Error::Refused { flaw: Flaw::Foreign, .. }) => {
             Cascade::read_xml(path).context("this is neither a skewboost model nor an OpenCV cascade in XML")
         }

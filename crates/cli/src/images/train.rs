@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum};
 use serde_json::json;
 use skewboost::store::{self, Output};
@@ -84,6 +84,9 @@ enum Family {
     Haar,
 }
 
+/// A FAR that is measured on fewer windows, about those of one 640×480 picture, says little about new pictures.
+const FEW_WINDOWS: usize = 600_000;
+
 fn seconds(text: &str) -> Result<Duration, &'static str> {
     let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     time.filter(|time| !time.is_zero()).ok_or("it must be a number of seconds above 0")
@@ -104,7 +107,9 @@ impl Train {
         let checkpoint = self.output.with_added_extension("checkpoint");
 
         let Self { positives, backgrounds, window, partly_annotated, .. } = self;
+        let has_backgrounds = !backgrounds.is_empty();
         let set = TrainingSet::read(&Sources { positives, backgrounds, window, partly_annotated })?;
+        ensure!(has_backgrounds || set.backgrounds() > 0, "give pictures without the object, with --backgrounds");
         let mut training = Training::started_at(start, &set, &settings)?;
         console::note(format_args!(
             "{} objects, {} backgrounds, window {}",
@@ -161,10 +166,10 @@ pub(super) fn train_stages(training: &mut Training, after_each: impl Fn(&Trainin
 }
 
 fn report(trained: &Trained, settings: &Settings, path: &Path, time: Duration, global: &Global) -> Result<()> {
-    let Trained { cascade, rates, stages, stop, .. } = trained;
+    let Trained { cascade, rates, windows, stages, stop, .. } = trained;
     let (window, weak, seconds) =
         (cascade.window(), stages.iter().map(|stage| stage.rounds).sum::<usize>(), time.as_secs_f64());
-    if *stop == StopReason::OutOfNegatives {
+    if *stop == StopReason::OutOfNegatives || *windows < FEW_WINDOWS {
         console::note(
             "note: more backgrounds, like the scenes that you will search, would mean fewer false detections",
         );
@@ -176,15 +181,15 @@ fn report(trained: &Trained, settings: &Settings, path: &Path, time: Duration, g
     }
     if global.json {
         return console::print_json(&json!({
-            "window": window, "weak_classifiers": weak, "frr": rates.frr, "far": rates.far,
+            "window": window, "weak_classifiers": weak, "frr": rates.frr, "far": rates.far, "windows": windows,
             "min_score": cascade.defaults().min_score, "stop": stop, "seconds": seconds, "stages": stages,
         }));
     }
     console::print(format_args!(
         "Trained {weak} weak classifiers in {} stages, in {seconds:.1} s: {stop}.\n\
-         Single windows: FRR {} on the augmented objects, {} on the backgrounds.\n\
+         Single windows: FRR {} on the augmented objects, {} on {windows} background windows.\n\
          Saved {}.",
-        stages.len(),
+        cascade.summary().stages.len(),
         console::percent(rates.frr),
         if rates.far > 0.0 { format!("FAR {:.1e}", rates.far) } else { "none passed".into() },
         path.display(),

@@ -24,6 +24,7 @@ use crate::target::{TargetOptions, fraction};
 /// data too, but for the chance that --risk gives, if the trials are independent and drawn like future ones.
 #[derive(Args)]
 #[command(group = ArgGroup::new("aim").args(["lambda", "far", "frr", "equal_error"]))]
+#[command(group = ArgGroup::new("guaranteed").args(["far", "frr"]))]
 #[command(after_help = "Examples:
   skewboost threshold fit dev.csv --far 0.001 --plot rule.svg -o rule.model
   skewboost threshold fit dev.csv --score distance --distance --confidence sharpness --lambda 10 -o rule.model")]
@@ -46,7 +47,8 @@ pub(crate) struct Fit {
     #[command(flatten)]
     target: TargetOptions,
     /// The chance that new data misses --far or --frr
-    #[arg(long, value_name = "D", value_parser = fraction, default_value_t = Settings::DEFAULT_RISK, requires = "rate")]
+    #[arg(long, value_name = "D", value_parser = fraction, default_value_t = Settings::DEFAULT_RISK)]
+    #[arg(requires = "guaranteed", conflicts_with = "equal_error")]
     risk: f64,
     /// Meet --far or --frr on these trials only, and set none aside
     #[arg(long, conflicts_with = "risk")]

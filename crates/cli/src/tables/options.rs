@@ -10,10 +10,11 @@ use skewboost::AnyLearner;
 use skewboost::boost::{self, Criterion, Progress, Settings, Trees};
 use skewboost::data::Dataset;
 use skewboost::io::{Features, Table, TableOptions};
+use skewboost::ndarray::s;
 use skewboost::weak::MAX_DEPTH;
 
-use crate::Global;
 use crate::choices::{Balancing, Method};
+use crate::{Global, console};
 
 #[derive(Args)]
 #[command(next_help_heading = "Data")]
@@ -53,12 +54,29 @@ impl DataOptions {
 
 /// Moves a table's features, labels and weights into a dataset.
 pub(super) fn take_dataset(table: &mut Table, path: &Path) -> Result<Dataset<'static>> {
+    note_lost_digits(table);
     let data = Dataset::new(std::mem::take(&mut table.features), std::mem::take(&mut table.labels));
     match table.weights.take() {
         Some(weights) => data.and_then(|data| data.with_weights(weights)),
         None => data,
     }
     .with_context(|| path.display().to_string())
+}
+
+/// Names the first column whose values, as timestamps do, differ mostly in digits that an `f32` does not hold.
+fn note_lost_digits(table: &Table) {
+    let step = table.features.nrows().div_ceil(64);
+    let is_blurred = |column: &usize| {
+        let values = table.features.slice(s![..;step, *column]);
+        let (low, high) = values.fold((f32::INFINITY, 0.0f32), |(low, high), x| (low.min(x.abs()), high.max(x.abs())));
+        (16_777_216.0..=high).contains(&low) && high - low < 100.0 * f32::EPSILON * high
+    };
+    if let Some(column) = (0..table.features.ncols()).find(is_blurred) {
+        console::note(format_args!(
+            "note: the values of {:?} are nearly alike in the seven digits that a feature keeps; subtract an offset",
+            table.feature_names[column]
+        ));
+    }
 }
 
 #[derive(Args)]
@@ -119,6 +137,11 @@ impl BoostOptions {
         ensure!(
             !online || self.method.is_none_or(|method| method == Method::Discrete),
             "--online takes discrete votes only"
+        );
+        ensure!(
+            self.method != Some(Method::LeastSquares)
+                || boost::Balancing::from(self.balancing) == boost::Balancing::None,
+            "least squares has no --balancing"
         );
         let method = self.method.or(online.then_some(Method::Discrete)).map(Into::into);
         let Self { rounds, shrinkage, balancing, .. } = *self;

@@ -1,14 +1,15 @@
 //! `skewboost predict`
 
 use std::path::PathBuf;
+use std::sync::Once;
 
 use anyhow::{Result, ensure};
 use clap::Args;
 use skewboost::TableModel;
-use skewboost::io::{IS_POSITIVE, TableOptions, TableReader};
+use skewboost::io::{IS_POSITIVE, LabelSpelling, TableOptions, TableReader};
 
-use crate::Global;
 use crate::decisions::{Decided, print_decisions};
+use crate::{Global, console};
 
 /// Score the rows of a table, and print CSV: the score, whether it is accepted, the label and kept columns
 ///
@@ -39,17 +40,29 @@ impl Predict {
         let TableModel { columns, pipeline, .. } = TableModel::load(&self.model)?;
         ensure!(!self.probability || pipeline.threshold.is_none(), "--probability needs a model without --confidence");
         let base = columns.options();
+        // A label column that is named must be there, as a kept one must.
+        let keep: Vec<String> = self.keep.into_iter().chain(self.label.clone()).collect();
         let options = TableOptions { label: self.label.unwrap_or(base.label), ..base };
-        let reader = TableReader::unlabelled(&self.data, &options, &self.keep)?;
+        let reader = TableReader::unlabelled(&self.data, &options, &keep)?;
         let is_plain = options.label.eq_ignore_ascii_case("label") && columns.spelling.is_usual();
         let explain_labels = reader.keeps_label() && !is_plain;
+        let noted = Once::new();
         print_decisions(reader, global, |batch| {
             let scores = pipeline.scores(&batch.features, batch.numbers.first().map_or(&[], Vec::as_slice))?;
             let mut more = Vec::new();
             if explain_labels {
                 let label = |row| String::from_utf8_lossy(batch.kept[0].get(row).unwrap_or_default());
                 let class = |row| columns.spelling.class_of(&label(row)).map_or(f32::NAN, f32::from);
-                more.push((IS_POSITIVE, (0..scores.len()).map(class).collect()));
+                let classes: Vec<f32> = (0..scores.len()).map(class).collect();
+                if let Some(row) = (0..scores.len()).find(|&row| classes[row].is_nan() && !label(row).trim().is_empty())
+                {
+                    let LabelSpelling { positive, negative } = &columns.spelling;
+                    let (line, found) = (batch.lines[row], label(row));
+                    noted.call_once(|| console::note(format_args!(
+                        "note: line {line} has the label {found:?}, but the model's labels are {positive:?} (positive) and {negative:?}"
+                    )));
+                }
+                more.push((IS_POSITIVE, classes));
             }
             if self.probability {
                 let probability = |&score| Ok(pipeline.classifier.probability(score)? as f32);

@@ -59,7 +59,7 @@ pub(super) fn save_plot(output: Output, points: &[SweepPoint]) -> Result<()> {
 
 pub(super) fn table_of(points: &[SweepPoint]) -> String {
     let row = |point: &SweepPoint| {
-        vec![point.lambda.to_string(), percent(point.rates.frr), percent(point.rates.far), format!("{:.4}", point.cost)]
+        vec![point.lambda.to_string(), percent(point.rates.frr), percent(point.rates.far), percent(point.cost)]
     };
     console::table(&["λ", "FRR", "FAR", "cost"], points.iter().map(row))
 }

@@ -30,7 +30,7 @@ pub(crate) struct Train {
     /// Decide by a threshold that follows this column, which is then no feature
     #[arg(long, value_name = "COLUMN")]
     confidence: Option<String>,
-    /// Add rounds to this model, which also says which columns to read
+    /// Add rounds to this model, which also says which columns to read, and λ or the target unless one is given
     #[arg(long, value_name = "MODEL", conflicts_with_all = ["positive", "ignore"])]
     previous: Option<PathBuf>,
     #[command(flatten)]
@@ -105,7 +105,11 @@ struct Start {
 }
 
 impl Train {
-    pub(super) fn run(self, global: &Global) -> Result<()> {
+    pub(super) fn run(mut self, global: &Global) -> Result<()> {
+        let previous = self.previous.as_ref().map(TableModel::load).transpose()?;
+        if let Some(TableModel { record, .. }) = &previous {
+            self.target.inherit(record.settings.criterion, record.target, self.boost.folds > 0 && !self.online.online);
+        }
         let (learner, settings) = self.boost.resolve(self.target.criterion(), self.online.online, global)?;
         let needs_folds = self.aims_at_a_rate() || self.confidence.is_some();
         ensure!(
@@ -113,7 +117,6 @@ impl Train {
             "a target rate or --confidence needs held-out scores, so no --folds 0"
         );
         let output = Output::create(&self.output)?;
-        let previous = self.previous.as_ref().map(TableModel::load).transpose()?;
         let base = previous.as_ref().map_or_else(TableOptions::default, |model| model.columns.options());
         let options =
             self.data.table_options(TableOptions { numbers: self.confidence.iter().cloned().collect(), ..base });

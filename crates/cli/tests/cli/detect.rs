@@ -132,6 +132,10 @@ fn a_threshold_fitted_to_evals_scores_drops_the_false_positives() {
     assert!(undecided > 40 && all.lines().count() == undecided && all.starts_with(&format!("{HEADER},adjusted\n")));
     folder.stdout("threshold fit scores.csv -o rule.model --confidence y");
     assert!(folder.expect(1, "detect spot.xml set --threshold rule.model").1.contains("not size, contrast"));
+    let row = |row: usize| format!("{},{},0.{}\n", row % 2, 3 * (row % 2) + row % 7 * 5, row % 7);
+    folder.write("other.csv", format!("label,score,confidence\n{}", (0..400).map(row).collect::<String>()));
+    folder.stdout("threshold fit other.csv --method aatc -o rule.model");
+    assert!(folder.expect(1, "detect spot.xml set --threshold rule.model").1.contains("no sizes"));
 }
 
 #[test]

@@ -13,7 +13,7 @@ use crate::Folder;
 fn scenes() -> Folder {
     let folder = Folder::with(&[("lists/bg.txt", "30.pgm\n")]);
     let line = |seed: u64, faces| {
-        let (image, boxes) = synthetic::scene(Size::new(240, 180), faces, seed);
+        let (image, boxes) = synthetic::scene(Size::new(240, 180), faces, seed).unwrap();
         folder.write(&format!("{seed}.pgm"), [b"P5 240 180 255\n", image.pixels()].concat());
         let numbers: String = boxes.iter().map(|it| format!(" {} {} {} {}", it.x, it.y, it.width, it.height)).collect();
         format!("{seed}.pgm {}{numbers}\n", boxes.len())

@@ -114,7 +114,8 @@ fn opencv_runs_the_files_that_we_write() {
 #[test]
 #[ignore = "needs SKEWBOOST_CV2_PYTHON"]
 fn opencv_runs_the_detectors_that_we_train() {
-    let (folder, scene) = (tempfile::tempdir().unwrap(), |seed| synthetic::scene(Size::new(240, 180), 3, seed));
+    let (folder, scene) =
+        (tempfile::tempdir().unwrap(), |seed| synthetic::scene(Size::new(240, 180), 3, seed).unwrap());
     let mut set = TrainingSet::new(Size::new(20, 20)).unwrap();
     (0..30).map(scene).for_each(|(image, boxes)| set.add_scene(image, &boxes).unwrap());
     let write = |features| {

@@ -16,7 +16,7 @@ pub(super) struct FalseAlarms {
     /// Each with its background and its score, highest first.
     alarms: Vec<(usize, Rect, f64)>,
     /// How many windows were scanned, and how many of them passed. Only the highest are kept.
-    windows: usize,
+    pub(super) windows: usize,
     passed: usize,
 }
 

@@ -10,12 +10,12 @@
 //! // With your own pictures: TrainingSet::read(&Sources::new("objects.info", "backgrounds"))?
 //! let mut set = TrainingSet::new(Size::new(20, 20))?;
 //! for seed in 0..30 {
-//!     let (image, boxes) = synthetic::scene(Size::new(240, 180), 3, seed);
+//!     let (image, boxes) = synthetic::scene(Size::new(240, 180), 3, seed)?;
 //!     set.add_scene(image, &boxes)?;
 //! }
 //! let trained = Settings { effort: Some(0.02), ..Settings::default() }.train(&set)?;
 //!
-//! let (image, boxes) = synthetic::scene(Size::new(240, 180), 1, 100);
+//! let (image, boxes) = synthetic::scene(Size::new(240, 180), 1, 100)?;
 //! let found = Detector::new(&trained.cascade, Default::default())?.detect(image.view());
 //! assert!(found[0].rect.overlap(boxes[0]) > 0.5);
 //! # Ok::<(), Box<dyn std::error::Error>>(())

@@ -3,15 +3,12 @@
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, RngExt, SeedableRng};
 
-use crate::{GreyImage, Rect, Size};
+use crate::{Error, GreyImage, Rect, Size};
 
 /// A cluttered scene with up to `faces` cartoon faces, and their boxes. Faces are 24 pixels wide or more, and the light
 /// falls off to one side. Among the clutter are discs, rings and look-alikes with their eyes and mouth out of place.
-///
-/// # Panics
-/// If the size is past the [`limits`](crate::limits).
-pub fn scene(size: Size, faces: usize, seed: u64) -> (GreyImage, Vec<Rect>) {
-    crate::grey::check_size(size).expect("the scene is within the limits");
+pub fn scene(size: Size, faces: usize, seed: u64) -> Result<(GreyImage, Vec<Rect>), Error> {
+    crate::grey::check_size(size)?;
     let rng = &mut Xoshiro256PlusPlus::seed_from_u64(seed);
     let mut canvas = Canvas { size, levels: vec![rng.random_range(110.0..170.0); size.area()] };
     let (width, height) = (size.width as f32, size.height as f32);
@@ -35,7 +32,7 @@ pub fn scene(size: Size, faces: usize, seed: u64) -> (GreyImage, Vec<Rect>) {
             boxes.push(rect);
         }
     }
-    (canvas.photograph(rng), boxes)
+    Ok((canvas.photograph(rng), boxes))
 }
 
 struct Canvas {

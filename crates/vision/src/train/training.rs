@@ -77,6 +77,8 @@ pub struct Trained {
     pub cascade: Cascade,
     /// The share of the objects' training copies that it rejects, and of unseen background windows that it accepts.
     pub rates: ErrorRates,
+    /// How many background windows the FAR and the default cut were measured on.
+    pub windows: usize,
     /// What happened in each stage.
     pub stages: Vec<StageReport>,
     /// Why training ended.
@@ -190,7 +192,7 @@ impl<'a> Training<'a> {
         let min_score = far.is_none().then_some(cut);
         let defaults = Defaults { grouping, min_neighbors, min_score };
         let cascade = Cascade::new(window, classifiers, Quirks::None)?.with_defaults(defaults)?;
-        Ok(Trained { cascade, rates, stages: trained.stages, stop: trained.stop })
+        Ok(Trained { cascade, rates, windows: alarms.windows, stages: trained.stages, stop: trained.stop })
     }
 }
 

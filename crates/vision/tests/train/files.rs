@@ -24,7 +24,7 @@ fn folder() -> TempDir {
 
 /// Smooth, as photographs are.
 fn picture(size: Size, seed: u64) -> GreyImage {
-    let scene = synthetic::scene(Size::new(200, 200), 0, seed).0;
+    let scene = synthetic::scene(Size::new(200, 200), 0, seed).unwrap().0;
     let rows = scene.pixels().chunks(200).skip(60).take(size.height);
     GreyImage::new(rows.flat_map(|row| row[60..][..size.width].to_vec()).collect(), size).unwrap()
 }

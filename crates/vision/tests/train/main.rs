@@ -18,7 +18,7 @@ fn quick() -> Settings {
 fn scenes(count: u64) -> TrainingSet {
     let mut set = TrainingSet::new(WINDOW).unwrap();
     for seed in 0..count {
-        let (image, boxes) = synthetic::scene(SCENE, 3, seed);
+        let (image, boxes) = synthetic::scene(SCENE, 3, seed).unwrap();
         set.add_scene(image, &boxes).unwrap();
     }
     set
@@ -28,7 +28,7 @@ fn scenes(count: u64) -> TrainingSet {
 fn evaluate(cascade: &Cascade) -> Evaluation {
     let settings = skewboost_vision::Settings { all: true, min_neighbors: Some(1), ..Default::default() };
     let detector = Detector::new(cascade, settings).unwrap();
-    let scenes = (1000..1020).map(|seed| synthetic::scene(SCENE, 3, seed));
+    let scenes = (1000..1020).map(|seed| synthetic::scene(SCENE, 3, seed).unwrap());
     let results: Vec<_> = scenes.map(|(image, boxes)| (boxes, detector.detect(image.view()))).collect();
     Evaluation::new(results.iter().map(|(boxes, found)| (&boxes[..], &found[..])), 0.5).unwrap()
 }

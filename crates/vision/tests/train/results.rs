@@ -26,11 +26,11 @@ fn sixty_positives_make_a_working_detector_of_either_family_also_as_xml() {
 
 #[test]
 fn any_number_of_positives_is_used() {
-    let (image, boxes) = synthetic::scene(SCENE, 1, 0);
+    let (image, boxes) = synthetic::scene(SCENE, 1, 0).unwrap();
     let positives = |count| {
         let mut set = TrainingSet::new(Size::new(8, 8)).unwrap();
         (0..count).for_each(|_| set.add_object(image.view(), boxes[0]).unwrap());
-        set.add_background(synthetic::scene(SCENE, 0, 1).0);
+        set.add_background(synthetic::scene(SCENE, 0, 1).unwrap().0);
         Training::new(&set, &quick()).unwrap().step().unwrap().unwrap().positives
     };
     assert!(positives(1) > 1000);
@@ -40,10 +40,10 @@ fn any_number_of_positives_is_used() {
 #[test]
 fn backgrounds_that_run_out_leave_a_usable_model_and_say_so() {
     let mut set = TrainingSet::new(WINDOW).unwrap();
-    for (image, boxes) in (0..20).map(|seed| synthetic::scene(SCENE, 3, seed)) {
+    for (image, boxes) in (0..20).map(|seed| synthetic::scene(SCENE, 3, seed).unwrap()) {
         boxes.iter().for_each(|&rect| set.add_object(image.view(), rect).unwrap());
     }
-    set.add_background(synthetic::scene(Size::new(100, 80), 0, 0).0);
+    set.add_background(synthetic::scene(Size::new(100, 80), 0, 0).unwrap().0);
     let trained = Settings { effort: Some(0.05), ..quick() }.train(&set).unwrap();
     assert_eq!(trained.stop, StopReason::OutOfNegatives);
     assert!(evaluate(&trained.cascade).recall_at(60) > 0.8);
@@ -51,7 +51,7 @@ fn backgrounds_that_run_out_leave_a_usable_model_and_say_so() {
 
 #[test]
 fn blank_backgrounds_cause_no_endless_search() {
-    let (image, boxes) = synthetic::scene(SCENE, 1, 0);
+    let (image, boxes) = synthetic::scene(SCENE, 1, 0).unwrap();
     let mut set = TrainingSet::new(WINDOW).unwrap();
     set.add_object(image.view(), boxes[0]).unwrap();
     assert!(matches!(quick().train(&set), Err(Error::NoBackgrounds(WINDOW))));
@@ -94,10 +94,12 @@ fn a_goal_or_a_budget_ends_training_early() {
 #[test]
 fn overlooked_objects_among_the_backgrounds_do_not_ruin_the_detector() {
     let mut set = TrainingSet::new(WINDOW).unwrap();
-    for (image, boxes) in (0..20).map(|seed| synthetic::scene(SCENE, 3, seed)) {
+    for (image, boxes) in (0..20).map(|seed| synthetic::scene(SCENE, 3, seed).unwrap()) {
         boxes.iter().for_each(|&rect| set.add_object(image.view(), rect).unwrap());
     }
-    (0..16).for_each(|seed| set.add_background(synthetic::scene(SCENE, usize::from(seed % 2 == 0), 500 + seed).0));
+    (0..16).for_each(|seed| {
+        set.add_background(synthetic::scene(SCENE, usize::from(seed % 2 == 0), 500 + seed).unwrap().0)
+    });
     for seed in 0..2 {
         let trained = Settings { seed, ..quick() }.train(&set).unwrap();
         assert!(
@@ -112,7 +114,7 @@ fn overlooked_objects_among_the_backgrounds_do_not_ruin_the_detector() {
 fn without_mirroring_the_mirror_image_is_no_object() {
     // A bright wedge that points one way, on a drawn background.
     let scene = |seed: u64, mirrored: bool| {
-        let mut pixels = synthetic::scene(Size::new(80, 60), 0, seed).0.pixels().to_vec();
+        let mut pixels = synthetic::scene(Size::new(80, 60), 0, seed).unwrap().0.pixels().to_vec();
         for (x, y) in (0..28usize).flat_map(|x| (0..28usize).map(move |y| (x, y))) {
             let inside = (3..25).contains(&x) && 2 * y.abs_diff(14) < if mirrored { 27 - x } else { x };
             pixels[(y + 16) * 80 + x + 26] = pixels[(y + 16) * 80 + x + 26] / 8 + if inside { 200 } else { 20 };
@@ -121,7 +123,7 @@ fn without_mirroring_the_mirror_image_is_no_object() {
     };
     let (mut set, rect) = (TrainingSet::new(WINDOW).unwrap(), Rect::new(26, 16, 28, 28));
     (0..20).for_each(|seed| set.add_object(scene(seed, false).view(), rect).unwrap());
-    (0..4).for_each(|seed| set.add_background(synthetic::scene(SCENE, 0, seed).0));
+    (0..4).for_each(|seed| set.add_background(synthetic::scene(SCENE, 0, seed).unwrap().0));
     let finds = |mirror: bool| {
         let detector = Detector::new(&Settings { mirror, ..quick() }.train(&set).unwrap().cascade, Default::default());
         let detector = detector.unwrap();
@@ -134,11 +136,11 @@ fn without_mirroring_the_mirror_image_is_no_object() {
 #[test]
 fn boxes_of_another_shape_or_partly_outside_are_widened_and_padded() {
     let mut set = TrainingSet::new(WINDOW).unwrap();
-    for (image, boxes) in (0..20).map(|seed| synthetic::scene(SCENE, 3, seed)) {
+    for (image, boxes) in (0..20).map(|seed| synthetic::scene(SCENE, 3, seed).unwrap()) {
         let narrow = |rect: &Rect| Rect { x: rect.x + rect.width / 4, width: rect.width / 2, ..*rect };
         set.add_scene(image, &boxes.iter().map(narrow).collect::<Vec<_>>()).unwrap();
     }
-    let image = synthetic::scene(SCENE, 0, 0).0;
+    let image = synthetic::scene(SCENE, 0, 0).unwrap().0;
     set.add_object(image.view(), Rect::new(-10, 170, 30, 30)).unwrap();
     assert_eq!(set.objects(), 61);
     assert!(evaluate(&quick().train(&set).unwrap().cascade).average_precision() > 0.9);
@@ -173,7 +175,7 @@ proptest::proptest! {
         let image = GreyImage::new(vec![100; width * height], Size::new(width, height)).unwrap();
         let mut set = TrainingSet::new(Size::new(across, down)).unwrap();
         set.add_object(image.view(), Rect::new(x, y, right - x, bottom - y)).unwrap();
-        set.add_background(synthetic::scene(Size::new(40, 40), 0, 0).0);
+        set.add_background(synthetic::scene(Size::new(40, 40), 0, 0).unwrap().0);
         proptest::prop_assert!(Training::new(&set, &quick()).unwrap().step().unwrap().is_some());
     }
 }

@@ -104,3 +104,24 @@ fn a_confidence_column_gives_an_adaptive_threshold() {
     let scores = folder.stdout("predict constant test.csv --keep quality");
     folder.pipe(&scores, "threshold fit - --confidence quality -o rule");
 }
+
+#[test]
+fn added_rounds_keep_the_previous_models_aim_unless_another_is_given() {
+    let folder = tables();
+    for aim in ["--lambda 10 --criterion risk", "--far 2%"] {
+        let first = folder.json(&format!("train train.csv --rounds 5 {aim} -o first"));
+        assert_eq!(folder.json("train test.csv --rounds 5 --previous first -o both")["target"], first["target"]);
+    }
+    let plain = folder.json("train test.csv --rounds 5 --lambda 2 -o plain");
+    assert_eq!(folder.json("train test.csv --rounds 5 --lambda 2 --previous first -o both")["target"], plain["target"]);
+}
+
+#[test]
+fn input_that_would_be_lost_is_named() {
+    let stamps: String = (0..40).map(|row| format!("{},{}\n", 1_700_000_000 + row, 1 + row / 20)).collect();
+    let folder = Folder::with(&[("t.csv", &format!("time,label\n{stamps}")), ("other.csv", "time,label\n1,0\n")]);
+    assert!(folder.expect(0, "train t.csv --positive 2 -o m").1.contains("\"time\" are nearly alike"));
+    assert!(folder.expect(0, "predict m other.csv").1.contains("line 2 has the label \"0\""));
+    assert!(folder.error("predict m t.csv --label kind").contains("no column \"kind\""));
+    assert!(folder.error("train t.csv --method least-squares --balancing pham-cham -o m").contains("--balancing"));
+}
