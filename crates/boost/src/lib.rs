@@ -7,9 +7,10 @@
 //! Underneath is one loop, the [`Trainer`], which steps a round at a time on any kind of sample and builds a [`Model`].
 //!
 //! ```
+//! use skewboost_boost::data::synthetic;
 //! use skewboost_boost::{Booster, Criterion, Stump};
-//! use skewboost_data::synthetic;
 //!
+//! // With your own array and labels: data::Dataset::new(features, labels)?
 //! let (train, test) = synthetic(4000, 6, 0)?.split(0.25, 0)?;
 //! let trained = Booster::new(Stump).rounds(100).criterion(Criterion::rates(10.0)).train(&train)?;
 //!
@@ -47,3 +48,4 @@ pub use sweep::SweepPoint;
 pub use table_classifier::TableClassifier;
 pub use trained::{Bias, HeldOut, Trained};
 pub use trainer::{RoundLog, Trainer};
+pub use {skewboost_data as data, skewboost_metrics as metrics, skewboost_weak as weak};

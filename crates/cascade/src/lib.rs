@@ -9,13 +9,11 @@
 //! - [`Numbered`] turns a function from numbers to samples into a source of negatives.
 //!
 //! ```
-//! use ndarray::Array2;
-//! use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
-//! use skewboost_boost::Stump;
+//! use skewboost_cascade::boost::{Stump, data::ndarray::Array2};
 //! use skewboost_cascade::{Numbered, Settings, StopReason};
 //!
 //! // Negatives fill a cube, and positives a small corner of it.
-//! let point = |number| Xoshiro256PlusPlus::seed_from_u64(number).random::<[f32; 4]>();
+//! let point = |number: u64| [2.0, 3.0, 5.0, 7.0].map(|prime| (number as f64 * f64::sqrt(prime)).fract() as f32);
 //! let positives = Array2::from_shape_fn((500, 4), |(row, column)| 0.2 * point(row as u64)[column]);
 //! let negatives = Numbered::new(1_000_000, |number| point(500 + number).to_vec());
 //!
@@ -42,5 +40,6 @@ pub use negatives::{Mined, Negatives, Numbered, Request};
 pub use pool::Pool;
 pub use report::{StageReport, StopReason, Trained};
 pub use settings::Settings;
+pub use skewboost_boost as boost;
 pub use state::State;
 pub use training::Training;

@@ -5,8 +5,7 @@
 //! the same table as bytes, which is what the tree search reads. NaN is a missing value.
 //!
 //! ```
-//! use ndarray::array;
-//! use skewboost_data::Dataset;
+//! use skewboost_data::{Dataset, ndarray::array};
 //!
 //! let features = array![[0.1, 3.0], [0.4, f32::NAN], [0.7, 1.0], [0.9, 0.5]];
 //! let scoring = Dataset::new(features.view(), [false, false, true, true])?.with_scores([-2.0, 1.0, 1.0, 3.0])?;
@@ -35,6 +34,7 @@ pub use dataset::Dataset;
 pub use error::Error;
 #[doc(hidden)]
 pub use ladder::Ladder;
+pub use ndarray;
 pub use samples::{Samples, Table};
 pub use synthetic::synthetic;
 pub use targets::Targets;

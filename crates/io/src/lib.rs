@@ -37,6 +37,7 @@ mod write;
 
 pub use error::{Error, Problem, Result};
 pub use labels::{LabelSpelling, Positive};
+pub use ndarray;
 pub use scores::{Confidence, ScoreList, ScoreOptions, read_genuine_and_impostor, read_scores};
 pub use stream::{Batch, TableReader};
 pub use table::{Features, Table, TableOptions, read_table};
@@ -52,3 +53,7 @@ pub const MAX_LINE_BYTES: usize = 64 << 20;
 
 /// The most columns that a table may have.
 pub const MAX_COLUMNS: usize = 1_000_000;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

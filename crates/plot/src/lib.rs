@@ -8,7 +8,7 @@
 //! - [`grid`] puts figures together.
 //!
 //! ```
-//! use skewboost_threshold::{AdaptiveThreshold, Simulation, Target};
+//! use skewboost_plot::threshold::{AdaptiveThreshold, Simulation, Target};
 //!
 //! let trials = Simulation::Paper.trials(2_000, 1)?;
 //! let rule = AdaptiveThreshold::for_target(Target::EqualError).fit(&trials)?;
@@ -17,7 +17,7 @@
 //!     skewboost_plot::det(&[("adaptive", &rule.roc(&trials)?), ("constant", trials.roc())]),
 //! ]);
 //! assert!(svg.starts_with("<svg"));
-//! # Ok::<(), skewboost_threshold::Error>(())
+//! # Ok::<(), skewboost_plot::threshold::Error>(())
 //! ```
 
 mod axis;
@@ -28,3 +28,4 @@ mod scores;
 pub use chart::grid;
 pub use errors::{det, lambda_sweep, recall, roc};
 pub use scores::{distributions, rates_by_threshold, thresholds};
+pub use {skewboost_metrics as metrics, skewboost_threshold as threshold};

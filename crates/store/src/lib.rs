@@ -47,3 +47,7 @@ pub fn save<T: Serialize + ?Sized>(path: impl AsRef<Path>, kind: &str, value: &T
 pub fn load<T: DeserializeOwned>(path: impl AsRef<Path>, kind: &str) -> Result<T> {
     ModelFile::read(path)?.value(kind)
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

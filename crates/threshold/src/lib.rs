@@ -43,5 +43,6 @@ pub use model::ThresholdModel;
 pub use rule::AdaptiveThreshold;
 pub use settings::{Method, Settings, Target};
 pub use simulation::Simulation;
+pub use skewboost_metrics as metrics;
 pub use skewboost_metrics::Criterion;
 pub use trials::Trials;

@@ -65,3 +65,7 @@ pub use picture::Picture;
 
 #[cfg(test)]
 mod tests;
+
+#[cfg(all(doctest, feature = "decode"))]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -6,7 +6,7 @@
 //! classifier is a learner too.
 //!
 //! ```
-//! use skewboost_data::synthetic;
+//! use skewboost_weak::data::synthetic;
 //! use skewboost_weak::{Classifier, Round, Setup, Stump, Votes, WeakLearner};
 //!
 //! let data = synthetic(500, 3, 0)?;
@@ -41,5 +41,6 @@ pub use online::{OnlineGaussian, OnlineLearner, OnlineStump};
 pub use partition::Partition;
 pub use refit::Weighted;
 pub use search::{ByteFeatures, Coding, MAX_DEPTH, Sampling, TreeSearch};
+pub use skewboost_data as data;
 pub use tree::{ByteSet, Child, Column, Feature, Node, Test, Tree, TreeError};
 pub use trees::{Stump, Trees};

@@ -43,6 +43,7 @@ pub use error::Error;
 pub use files::Sources;
 pub use set::{TrainingSet, infer_window};
 pub use settings::{Features, Settings};
+pub use skewboost_boost::{Balancing, Method};
 pub use skewboost_cascade::{StageReport, StopReason};
 pub use training::{Checkpoint, Trained, Training};
 
