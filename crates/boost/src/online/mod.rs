@@ -22,6 +22,9 @@ pub(crate) const MOST_CELLS: usize = 1_000_000;
 /// Weights are kept between this and its inverse, so that no sum overflows or becomes subnormal.
 const LIGHTEST: f64 = 1e-60;
 
+/// The unit of weight is the geometric mean of this many first samples, which one odd weight hardly moves.
+const UNIT_SAMPLES: u64 = 32;
+
 /// A preceding score that is surer than this changes a sample's weight no further.
 const SUREST_PRECEDING: f64 = 30.0;
 
@@ -59,7 +62,7 @@ pub struct OnlineBooster<L = OnlineStump> {
     slots: Vec<Slot<L>>,
     recent: RecentScores,
     rehearsal: Rehearsal,
-    /// The weight that counts as one sample: the first, or the batch's mean.
+    /// The weight that counts as one sample: a typical one of the first, or the batch's mean.
     unit: f64,
     /// Each class's weight in the stream, and in what the slots were taught. They differ only after long runs.
     streamed: [f64; 2],
@@ -151,8 +154,10 @@ impl<L: OnlineLearner> OnlineBooster<L> {
         if weight == 0.0 || row.len() != self.width {
             return Ok(preceding + self.score(row)?);
         }
-        if self.samples == 0 {
-            self.unit = weight;
+        match self.samples {
+            0 => self.unit = weight,
+            1..UNIT_SAMPLES => self.unit *= bounded(weight / self.unit).powf(1.0 / (self.samples + 1) as f64),
+            _ => {}
         }
         let sample = Sample { row, label, weight: bounded(weight / self.unit), preceding };
         self.samples = self.samples.saturating_add(1);

@@ -118,3 +118,13 @@ fn a_repeated_answer_gets_the_adaboost_coefficient_once() {
     let [first, second] = classifier.model().terms() else { panic!("there are two slots") };
     assert!((first.coefficient - 0.5 * 4f64.ln()).abs() < 0.01 && second.coefficient.abs() < 0.01);
 }
+
+#[test]
+fn an_odd_first_weight_does_not_set_the_scale() {
+    let (stream, test) = (data(4000, 0), data(5000, 1));
+    for weight in [1e-3, 1e3] {
+        let mut model = blank(settings());
+        model.learn(&[0.0; WIDTH], false, weight).unwrap();
+        assert_near_batch(cost(&taught(model, &stream), &test), 1.4);
+    }
+}
