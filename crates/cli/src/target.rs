@@ -4,6 +4,8 @@ use clap::{Args, ValueEnum};
 use skewboost::metrics::Criterion;
 use skewboost::threshold::Target;
 
+use crate::console;
+
 #[derive(Args)]
 pub(crate) struct TargetOptions {
     /// How many times a false rejection outweighs a false acceptance [default: 1]
@@ -45,7 +47,7 @@ impl TargetOptions {
         self.criterion.unwrap_or(Weighing::Rates).with_lambda(self.lambda.unwrap_or(1.0))
     }
 
-    /// Takes what was not given from an earlier model's criterion and target. A rate is taken only if it `may_aim`.
+    /// Takes what was not given from an earlier model's criterion and target. A rate needs `may_aim`.
     pub(crate) fn inherit(&mut self, trained: Criterion, target: Target, may_aim: bool) {
         let criterion = if let Target::Cost(criterion) = target { criterion } else { trained };
         self.criterion.get_or_insert(if matches!(criterion, Criterion::Risk { .. }) {
@@ -53,12 +55,15 @@ impl TargetOptions {
         } else {
             Weighing::Rates
         });
-        if may_aim && self.lambda.is_none() && matches!(self.target(), Target::Cost(_)) {
+        if self.lambda.is_none() && matches!(self.target(), Target::Cost(_)) {
             match target {
+                Target::Cost(_) => {}
+                _ if !may_aim => console::note(format_args!(
+                    "the previous model's target, {target}, is not carried over with --online or --folds 0"
+                )),
                 Target::Far(far) => self.far = Some(far),
                 Target::Frr(frr) => self.frr = Some(frr),
                 Target::EqualError => self.equal_error = true,
-                Target::Cost(_) => {}
             }
         }
         self.lambda.get_or_insert(criterion.lambda());

@@ -62,7 +62,9 @@ pub enum Problem {
 
     #[error("it has no header; add a first row that names the columns, among them {}", quoted(.wanted))]
     NoHeader { wanted: String },
-    #[error("this line is unlike the scores below it; if it is a title, start it with #")]
+    #[error(
+        "this line is unlike the scores below it; if it is a title, start it with #. If it is a trial, write it as they are"
+    )]
     UnmarkedTitle,
     #[error("the header stands here again, as if files had been joined; remove this line")]
     RepeatedHeader,
@@ -72,7 +74,7 @@ pub enum Problem {
     MissingLabelColumn { name: String, columns: Vec<String> },
     #[error("more than one column is named {}; rename them", quoted(.name))]
     DuplicateColumn { name: String },
-    #[error("column {position} holds {} but has no name in the header", quoted(.value))]
+    #[error("column {position} holds {} but has no name in the header; give it one, and --ignore it if it is no feature", quoted(.value))]
     UnnamedColumn { position: usize, value: String },
     #[error("no column is left to use as a feature")]
     NoFeatures,
@@ -86,7 +88,8 @@ pub enum Problem {
     TextFeature { column: String, value: String },
     #[error(
         "{} in column {} has a thousands separator or an ambiguous decimal mark; \
-         save the file with one kind of decimal mark and no thousands separators",
+         save the file with one kind of decimal mark and no thousands separators. \
+         If it is a decimal, give the first such number a fourth decimal place",
         quoted(.value), quoted(.column)
     )]
     AmbiguousNumber { column: String, value: String },

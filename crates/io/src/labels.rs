@@ -31,6 +31,11 @@ impl LabelSpelling {
             .or_else(|| classes.iter().find(|(known, _)| canonical(known) == canonical(label)))
             .map(|&(_, class)| class)
     }
+
+    /// Whether a label is a third value: neither of the two, nor missing.
+    pub fn is_third(&self, label: &str) -> bool {
+        self.class_of(label).is_none() && !number::is_missing(label.trim().as_bytes())
+    }
 }
 
 /// How to tell which label is positive. Letter case and spaces around a label don't matter, and `1.0` is `1`.
@@ -129,7 +134,7 @@ impl Labels {
 
 fn canonical(label: &str) -> String {
     let label = label.trim();
-    match number::with_point(label.as_bytes()).or_else(|| number::with_comma(label.as_bytes())) {
+    match number::with_either(label.as_bytes()) {
         // Adding zero turns -0 into 0.
         Some(number) => (number + 0.0).to_string(),
         None => label.to_lowercase(),

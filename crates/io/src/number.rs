@@ -34,7 +34,7 @@ pub(crate) fn parse(text: &[u8], mark: Mark) -> Option<f64> {
         Mark::Comma if text.contains(&b'.') => None,
         Mark::Unknown if could_be_thousands(text) => with_point(text),
         Mark::Doubtful if could_be_thousands(text) => None,
-        Mark::Comma | Mark::Unknown | Mark::Doubtful => with_point(text).or_else(|| with_comma(text)),
+        Mark::Comma | Mark::Unknown | Mark::Doubtful => with_either(text),
     };
     number.or_else(|| match text {
         _ if is_missing(text) => Some(f64::NAN),
@@ -65,12 +65,12 @@ pub(crate) fn is_missing(text: &[u8]) -> bool {
 
 /// Whether the text is a number with either decimal mark.
 pub(crate) fn is_number(text: &[u8]) -> bool {
-    with_point(text).or_else(|| with_comma(text)).is_some()
+    with_either(text).is_some()
 }
 
 /// Whether the text is a number that is not whole, and so no name, label or index.
 pub(crate) fn is_fraction(text: &[u8]) -> bool {
-    with_point(text).or_else(|| with_comma(text)).is_some_and(|number| number.fract().abs() > 0.0)
+    with_either(text).is_some_and(|number| number.fract().abs() > 0.0)
 }
 
 /// Whether the text is a number but for its marks, like `1,234.5`. Dates such as `1.2.2024` are not.
@@ -80,6 +80,10 @@ pub(crate) fn has_stray_marks(text: &[u8]) -> bool {
     let [_, thousands @ .., _] = &groups[..] else { return false };
     groups.iter().all(|group| !group.is_empty() && group.bytes().all(|byte| byte.is_ascii_digit()))
         && thousands.iter().all(|group| group.len() == 3)
+}
+
+pub(crate) fn with_either(text: &[u8]) -> Option<f64> {
+    with_point(text).or_else(|| with_comma(text))
 }
 
 pub(crate) fn with_point(text: &[u8]) -> Option<f64> {

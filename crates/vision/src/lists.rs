@@ -86,7 +86,7 @@ pub fn list_images(path: impl AsRef<Path>) -> Result<Vec<PathBuf>, Error> {
     Ok(images)
 }
 
-fn is_image_name(path: &Path) -> bool {
+pub(crate) fn is_image_name(path: &Path) -> bool {
     path.extension().is_some_and(|found| IMAGE_EXTENSIONS.iter().any(|known| found.eq_ignore_ascii_case(known)))
 }
 

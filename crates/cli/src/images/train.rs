@@ -84,8 +84,10 @@ enum Family {
     Haar,
 }
 
-/// A FAR that is measured on fewer windows, about those of one 640×480 picture, says little about new pictures.
+/// A FAR that is measured on fewer windows, about those of one 640×480 picture, says little about new pictures. Nor
+/// does one from so few backgrounds, of which an eighth are held out.
 const FEW_WINDOWS: usize = 600_000;
+const FEW_BACKGROUNDS: usize = 24;
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {
     let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
@@ -133,6 +135,14 @@ impl Train {
             output.save(Cascade::KIND, &trained.cascade)?;
         }
         std::fs::remove_file(&checkpoint).with_context(|| format!("cannot remove {}", checkpoint.display()))?;
+        if trained.stop == StopReason::OutOfNegatives
+            || trained.windows < FEW_WINDOWS
+            || set.backgrounds() < FEW_BACKGROUNDS
+        {
+            console::note(
+                "note: more backgrounds, like the scenes that you will search, would mean fewer false detections",
+            );
+        }
         report(&trained, &settings, &self.output, start.elapsed(), global)
     }
 }
@@ -169,11 +179,6 @@ fn report(trained: &Trained, settings: &Settings, path: &Path, time: Duration, g
     let Trained { cascade, rates, windows, stages, stop, .. } = trained;
     let (window, weak, seconds) =
         (cascade.window(), stages.iter().map(|stage| stage.rounds).sum::<usize>(), time.as_secs_f64());
-    if *stop == StopReason::OutOfNegatives || *windows < FEW_WINDOWS {
-        console::note(
-            "note: more backgrounds, like the scenes that you will search, would mean fewer false detections",
-        );
-    }
     if settings.frr.is_some_and(|goal| rates.frr > goal) {
         console::note("note: the FRR had to give way to the FAR; a larger --effort may meet both");
     } else if settings.far.is_some() && rates.far == 0.0 {

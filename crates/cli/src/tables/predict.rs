@@ -27,7 +27,7 @@ pub(crate) struct Predict {
     /// Copy this column to the output; may be repeated
     #[arg(long, value_name = "COLUMN")]
     keep: Vec<String>,
-    /// The label column, which is copied if it is there [default: as in training]
+    /// The label column, to copy [default: as in training, if it is there]
     #[arg(long, value_name = "COLUMN")]
     label: Option<String>,
     /// Also print the probability that each row is positive
@@ -54,7 +54,8 @@ impl Predict {
                 let label = |row| String::from_utf8_lossy(batch.kept[0].get(row).unwrap_or_default());
                 let class = |row| columns.spelling.class_of(&label(row)).map_or(f32::NAN, f32::from);
                 let classes: Vec<f32> = (0..scores.len()).map(class).collect();
-                if let Some(row) = (0..scores.len()).find(|&row| classes[row].is_nan() && !label(row).trim().is_empty())
+                if let Some(row) =
+                    (0..scores.len()).find(|&row| classes[row].is_nan() && columns.spelling.is_third(&label(row)))
                 {
                     let LabelSpelling { positive, negative } = &columns.spelling;
                     let (line, found) = (batch.lines[row], label(row));

@@ -52,17 +52,15 @@ impl<'a> HeadRow<'a> {
 
     /// Whether it reads like `Scores of run 1` above a list of scores: it starts with a word, and is unlike the list.
     fn may_be_title(&self) -> bool {
-        let is_word = |cell: &Cell| cell.0.iter().all(u8::is_ascii_alphabetic) && !is_value(*cell);
-        let is_prose = |row: &Self| {
-            let ends_in_count = |(last, _): &(&Cell, _)| last.0.iter().all(u8::is_ascii_digit);
-            row.cells.split_last().filter(ends_in_count).is_some_and(|(_, words)| words.iter().all(is_word))
-        };
+        let starts_with_word = self.cells[0].0.iter().all(u8::is_ascii_alphabetic) && !is_value(self.cells[0]);
+        let ends_in_count = |row: &Self| row.cells.last().is_some_and(|cell| is_whole(cell.0));
         let Some(next) = self.next().filter(|next| next.cells.last().is_some_and(|cell| is_value(*cell))) else {
             return false;
         };
         let has_other_width = next.cells.len() != self.cells.len() && next.is_as_wide_as_next();
-        let no_words_below = !next.and_below().any(|row| is_word(&row.cells[0]));
-        is_word(&self.cells[0]) && (has_other_width || (is_prose(self) && no_words_below))
+        let has_the_only_count = ends_in_count(self) && !next.and_below().any(|row| ends_in_count(&row));
+        let is_labelled = ["yes", "no", "true", "false"].contains(&&*lossy(self.cells[0].0).to_lowercase());
+        starts_with_word && !is_labelled && (has_other_width || has_the_only_count)
     }
 
     /// Numbers and gaps only. A lone number could be a title, such as a year.
@@ -91,6 +89,11 @@ impl<'a> HeadRow<'a> {
         }
         Layout { names, label: None, data: self.end }
     }
+}
+
+/// Digits only, perhaps after a minus sign.
+fn is_whole(text: &[u8]) -> bool {
+    matches!(text.strip_prefix(b"-").unwrap_or(text), digits @ [_, ..] if digits.iter().all(u8::is_ascii_digit))
 }
 
 fn is_value(cell: Cell) -> bool {
@@ -149,7 +152,8 @@ impl<'a> Layout<'a> {
                 }
                 has_comma |= number::with_comma(text).is_some();
                 seen[column][0] |= number::could_be_thousands(text);
-                seen[column][1] |= matches!(text.len(), 2 | 3) && text.iter().all(u8::is_ascii_digit);
+                seen[column][1] |= is_whole(text)
+                    && number::with_point(text).is_some_and(|whole| (10.0..1000.0).contains(&whole.abs()));
             }
         }
         match separator {
@@ -164,7 +168,8 @@ impl<'a> Layout<'a> {
     pub(super) fn check_index(&self, plan: &Plan) -> Result<(), Fault> {
         let is_passed_over = plan.features_are_the_rest && plan.names[0].is_empty();
         let mut rows = self.rows().take(if is_passed_over { HEAD_ROWS } else { 0 });
-        rows.find(|row| number::is_fraction(&row.cells[0].text())).map_or(Ok(()), |row| {
+        // R quotes its row names, which may be like "1.1".
+        rows.find(|row| number::is_fraction(row.cells[0].0)).map_or(Ok(()), |row| {
             Err(Problem::UnnamedColumn { position: 1, value: lossy(&row.cells[0].text()) }.at(row.start.line))
         })
     }

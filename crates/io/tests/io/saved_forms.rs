@@ -38,6 +38,7 @@ fn decimal_commas() {
     assert_clean(CLEAN.replace(',', ";").replace('.', ","));
     assert_clean(CLEAN.replace(',', "\t").replace('.', ","));
     assert_clean("a,b,label\n\"1,5\",-2,\"1,0\"\n\"0,125\",1000,0\n");
+    assert_eq!(table("a;label\n1.2340;0\n650;1\n").unwrap().features, array![[1.234], [650.0]]);
     assert_eq!(table("a;label\n1,234;0\n2;1\n").unwrap().features, array![[1.234], [2.0]]);
 }
 
@@ -62,7 +63,7 @@ fn ambiguous_numbers_are_refused() {
         "a;label\n1.234;0\n1,5;1\n",
         "a;label\n1.234,5;0\n",
         "a;label\n1.234;0\n12.500;1\n",
-        "a;label\n1,234;0\n650;1\n",
+        "a;label\n1,234;0\n-650;1\n",
         "a\tlabel\n1.234\t0\n650\t1\n",
         "a;label\n1\u{a0}234,5;0\n",
     ] {
@@ -91,6 +92,7 @@ fn blank_rows_quotes_spaces_and_case() {
 fn index_columns_and_trailing_separators() {
     assert_clean(",a,b,label\n0,1.5,-2,1\n1,0.125,1000,0\n");
     assert_clean("\"\",Unnamed: 0,a,b,label\nr1,0,1.5,-2,1\nr2,1,0.125,1000,0\n");
+    assert_clean("\"\",a,b,label\n\"1\",1.5,-2,1\n\"1.1\",0.125,1000,0\n");
     assert_clean(CLEAN.replace('\n', ",,\n"));
     assert_clean("a,b,label\n1.5,-2,1,\n0.125,1000,0,\n");
     assert_clean("a,b,label,\n1.5,-2,1\n0.125,1000,0\n");

@@ -76,10 +76,10 @@ fn lists_that_cannot_be_told_are_refused() {
     assert_refused(read("0.1\n0.2\n"), "no header");
     assert_refused(read("1,0.1,7,8\n1,1,7,8\n"), "no header");
     assert_refused(read("truth,similarity\n1,0.1\n0,0.2\n"), "--label");
-    for title in ["Scores of run 1", "Face test 2024"] {
-        assert_refused(read(&format!("{title}\ns1 s1 p 0.1\ns1 s2 p 0.2\n")), "if it is a title");
+    for title in ["Scores of run 1", "Scores of run: 1", "Face test 2024"] {
+        assert_refused(read(&format!("{title}\nann ann p 0.1\nann bob p 0.2\n")), "if it is a title");
     }
-    assert_eq!(read("ann ann p 1\nann bob p 0.5\n").unwrap().scores, [1.0, 0.5]);
+    assert_eq!(read("ann ann p 87\ns1 s2 p 12\n").unwrap().scores, [87.0, 12.0]);
     assert_refused(read("1 0.1\n1 0.2\n"), "both classes");
 }
 

@@ -114,7 +114,7 @@ fn images_in(path: &Path) -> Result<Vec<PathBuf>, Error> {
 
 fn positives(path: &Path) -> Result<Vec<Entry>, Error> {
     let crops = || images_in(path).map(|images| images.into_iter().map(|image| (image, None)).collect());
-    if path.is_dir() {
+    if path.is_dir() || crate::lists::is_image_name(path) {
         return crops();
     }
     match read_annotations(path) {

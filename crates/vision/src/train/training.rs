@@ -75,9 +75,10 @@ impl Checkpoint {
 pub struct Trained {
     /// The model, with a grouping and a default cut that suit it.
     pub cascade: Cascade,
-    /// The share of the objects' training copies that it rejects, and of unseen background windows that it accepts.
+    /// The share of the objects' training copies that it rejects, and of held-out background windows that it accepts.
     pub rates: ErrorRates,
-    /// How many background windows the FAR and the default cut were measured on.
+    /// How many background windows the FAR and the default cut were measured on. With fewer than eight backgrounds
+    /// none is held out, and both flatter the model.
     pub windows: usize,
     /// What happened in each stage.
     pub stages: Vec<StageReport>,
