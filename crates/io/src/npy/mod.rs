@@ -38,7 +38,6 @@ impl NpySource {
     /// `stream` is the file at `path`, after its magic.
     pub(crate) fn open(path: &Path, mut stream: Stream, request: &Request) -> Result<(Self, Plan), Fault> {
         let header = Header::read(&mut stream)?;
-        let plan = Plan::new(column_names(header.columns, request), None, request)?;
         let (file, start) = if input::size(path).is_some() {
             (File::open(path)?, header.length)
         } else {
@@ -53,6 +52,8 @@ impl NpySource {
             let cause = if found < expected { "it is cut off" } else { "something follows the array" };
             return Err(bad(format!("{cause} ({found} bytes of data, where its shape takes {expected})")).into());
         }
+        // Only now, as a damaged header may claim a million columns to name.
+        let plan = Plan::new(column_names(header.columns, request), None, request)?;
         Ok((Self { file, start, header, next_row: 0 }, plan))
     }
 

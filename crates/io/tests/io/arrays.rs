@@ -114,6 +114,7 @@ fn bad_arrays_say_what_is_wrong() {
     assert_refused(table([&good[..], &good].concat()), "something follows");
     assert_refused(table(npy("<f8", "False", "(18446744073709551615, 9)", &[])), "cut off");
     assert_refused(table(npy("<f8", "False", "(1, 99999999999)", &[])), "more columns");
+    assert_refused(read_table(file(npy("<f8", "True", "(3, 999999)", &[])), &named(&["absent"])), "cut off");
     assert_refused(table(npy("<f8", "False", "(0, 3)", &[])), "no rows");
     assert_refused(table(npy("<f8", "False", "(9, 0)", &[])), "no columns");
     assert_refused(table(npy("<f8", "False", "(1, 2, 3)", &[])), "3 dimensions");
