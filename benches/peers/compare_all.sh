@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs the peers under target/comparisons, repeats every comparison and prints the tables of docs/performance.md.
-# That page says what DATA holds. It takes about 45 minutes, 18 of them in opencv_traincascade.
+# That page says what DATA holds. It takes about 25 minutes.
 set -euo pipefail
 [ $# -eq 1 ] || { echo "usage: $0 DATA" >&2; exit 2; }
 data=$(cd "$1" && pwd)
@@ -23,7 +23,7 @@ $python $peers/compare_boosting.py --tables "$data/tables"
   $python $peers/compare_loading.py "$data/tables"
   $python $peers/compare_scores.py --cache $work
   $work/opencv/bin/python $peers/compare_detection.py $work/opencv/cascades $work/images/frames
-  $work/opencv/bin/python $peers/compare_training.py $work/images $work/opencv --keep $work/traincascade
+  $work/opencv/bin/python $peers/compare_training.py $work/images $work/opencv --only cars
 } | grep --line-buffered -v -e '^| job ' -e '^| --- '
 echo
 $python $peers/compare_scaling.py $work/opencv/cascades/haarcascade_frontalface_default.xml

@@ -18,22 +18,19 @@ Command = tuple[object, ...]
 
 
 def measure(command: Command, threads: int) -> tuple[float, float]:
-    """The best time of three runs, and the peak megabytes as GNU time reports them."""
+    """The time of one run, and its peak megabytes as GNU time reports them."""
     line = [str(word) for word in ("/usr/bin/time", "-f", "%M", SKEWBOOST, *command, "--threads", threads)]
-    runs = []
-    for _ in range(3):
-        start = time.perf_counter()
-        done = subprocess.run(line, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=True)
-        runs.append((time.perf_counter() - start, int(done.stderr.split()[-1]) / 1024))
-    return min(runs)
+    start = time.perf_counter()
+    done = subprocess.run(line, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=True)
+    return time.perf_counter() - start, int(done.stderr.split()[-1]) / 1024
 
 
 def print_job(job: str, small: Command, large: Command) -> None:
-    """One row; `large` has ten times the input of `small`."""
-    (small_time, small_memory), (time_taken, memory) = measure(small, 2), measure(large, 2)
+    """One row; `large` has ten times the input of `small`. The runs take turns, so that a slow spell hits all alike."""
+    runs = [(measure(small, 2), measure(large, 2), measure(large, 1)) for _ in range(5)]
+    (small_time, small_memory), (time_taken, memory), (alone, _) = (min(column) for column in zip(*runs, strict=True))
     growth = f"{time_taken / small_time:.1f}× | {memory / small_memory:.1f}×"
-    threads = f"{measure(large, 1)[0] / time_taken:.2f}×"
-    print(f"| {job} | {duration(time_taken)} | {memory:.0f} MB | {growth} | {threads} |", flush=True)
+    print(f"| {job} | {duration(time_taken)} | {memory:.0f} MB | {growth} | {alone / time_taken:.2f}× |", flush=True)
 
 
 def picture(path: Path, across: int, down: int) -> Path:

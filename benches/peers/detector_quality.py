@@ -28,6 +28,7 @@ class Figures:
 
     def __init__(self, data: Path, models: Path) -> None:
         self.data, self.models = data, models
+        models.mkdir(parents=True, exist_ok=True)
 
     def train(self, name: str, task: Task, seed: int, *options: object) -> tuple[Path, Scores]:
         """A model, and the time that it took if it had to be trained."""
