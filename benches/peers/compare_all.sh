@@ -20,6 +20,7 @@ python=$work/venv/bin/python
 $python $peers/compare_boosting.py --tables "$data/tables"
 {
   $python $peers/compare_online.py "$data/tables"
+  $python $peers/compare_online.py "$data/tables" --name spambase --rounds 200
   $python $peers/compare_loading.py "$data/tables"
   $python $peers/compare_scores.py --cache $work
   $work/opencv/bin/python $peers/compare_detection.py $work/opencv/cascades $work/images/frames

@@ -24,9 +24,9 @@ def read(path: Path) -> list[Sample]:
         ]
 
 
-def river_cost(samples: list[Sample]) -> float:
+def river_cost(samples: list[Sample], rounds: int) -> float:
     """The mean of FRR and FAR over the decisions that river made before learning."""
-    model = ensemble.AdaBoostClassifier(tree.HoeffdingTreeClassifier(), n_models=ROUNDS, seed=0)
+    model = ensemble.AdaBoostClassifier(tree.HoeffdingTreeClassifier(), n_models=rounds, seed=0)
     errors, counts = [0, 0], [0, 0]
     for features, label in samples:
         errors[label] += bool(model.predict_one(features)) != label
@@ -35,9 +35,9 @@ def river_cost(samples: list[Sample]) -> float:
     return (errors[0] / counts[0] + errors[1] / counts[1]) / 2
 
 
-def our_run(path: Path) -> tuple[float, float]:
+def our_run(path: Path, rounds: int) -> tuple[float, float]:
     """Our seconds and cost. As for river, reading the file is not timed."""
-    figures = dict(line.split() for line in run(RELEASE / "examples" / "online", path, ROUNDS).splitlines())
+    figures = dict(line.split() for line in run(RELEASE / "examples" / "online", path, rounds).splitlines())
     return float(figures["seconds"]), float(figures["cost"])
 
 
@@ -46,16 +46,17 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tables", type=Path, help="the folder that holds NAME.train.csv")
     parser.add_argument("--name", default="mammography", help="the table to stream (default: %(default)s)")
+    parser.add_argument("--rounds", type=int, default=ROUNDS, help="weak classifiers (default: %(default)s)")
     arguments = parser.parse_args()
     path = arguments.tables / f"{arguments.name}.train.csv"
 
     samples = read(path)
     their_costs: list[float] = []
-    their_time = best_time(lambda: their_costs.append(river_cost(samples)), budget=3.0)
-    our_time, our_cost = min(our_run(path) for _ in range(5))
+    their_time = best_time(lambda: their_costs.append(river_cost(samples, arguments.rounds)), budget=3.0)
+    our_time, our_cost = min(our_run(path, arguments.rounds) for _ in range(5))
 
     print_header()
-    job = f"predict, then learn: {arguments.name}, {len(samples):,} samples, {ROUNDS} weak classifiers"
+    job = f"predict, then learn: {arguments.name}, {len(samples):,} samples, {arguments.rounds} weak classifiers"
     print_row(job, "river AdaBoostClassifier", their_time, our_time)
     for name, seconds, cost in (("river", their_time, their_costs[0]), ("skewboost", our_time, our_cost)):
         print(f"{name}: {len(samples) / seconds:,.0f} samples a second, prequential cost {cost:.3f}", file=sys.stderr)

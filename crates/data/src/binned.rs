@@ -40,7 +40,8 @@ impl Binned {
         let blocks = table.axis_chunks_iter(Axis(0), Ladder::BLOCK_ROWS);
         let blocks: Vec<_> = blocks.zip(codes.axis_chunks_iter_mut(Axis(1), Ladder::BLOCK_ROWS)).collect();
         blocks.into_par_iter().for_each(|(block, mut codes)| {
-            dispatch!(Level::new(), simd => for (column, (ladder, codes)) in ladders.iter().zip(codes.rows_mut()).enumerate() {
+            let columns = ladders.iter().zip(codes.rows_mut()).enumerate();
+            dispatch!(Level::new(), simd => for (column, (ladder, codes)) in columns {
                 ladder.encode(simd, &block, column, codes.into_slice().unwrap_or_default());
             });
         });

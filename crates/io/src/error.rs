@@ -63,7 +63,8 @@ pub enum Problem {
     #[error("it has no header; add a first row that names the columns, among them {}", quoted(.wanted))]
     NoHeader { wanted: String },
     #[error(
-        "this line is unlike the scores below it; if it is a title, start it with #. If it is a trial, write it as they are"
+        "this line is unlike the scores below it; if it is a title, start it with #. \
+         If it is a trial, write it as they are"
     )]
     UnmarkedTitle,
     #[error("the header stands here again, as if files had been joined; remove this line")]
@@ -74,7 +75,10 @@ pub enum Problem {
     MissingLabelColumn { name: String, columns: Vec<String> },
     #[error("more than one column is named {}; rename them", quoted(.name))]
     DuplicateColumn { name: String },
-    #[error("column {position} holds {} but has no name in the header; give it one, and --ignore it if it is no feature", quoted(.value))]
+    #[error(
+        "column {position} holds {} but has no name in the header; give it one, and --ignore it if it is no feature",
+        quoted(.value)
+    )]
     UnnamedColumn { position: usize, value: String },
     #[error("no column is left to use as a feature")]
     NoFeatures,

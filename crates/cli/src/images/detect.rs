@@ -93,7 +93,7 @@ impl Rule {
                 let fits = largest >= (window.area() as f64).sqrt() / 2.0;
                 ensure!(
                     fits,
-                    "{} was fitted to confidences up to {largest}, which are no sizes of this detector's boxes; {advice}",
+                    "{} was fitted to confidences up to {largest}, which are no sizes of these boxes; {advice}",
                     path.display()
                 );
                 Detection::size

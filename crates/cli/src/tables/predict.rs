@@ -59,9 +59,12 @@ impl Predict {
                 {
                     let LabelSpelling { positive, negative } = &columns.spelling;
                     let (line, found) = (batch.lines[row], label(row));
-                    noted.call_once(|| console::note(format_args!(
-                        "note: line {line} has the label {found:?}, but the model's labels are {positive:?} (positive) and {negative:?}"
-                    )));
+                    noted.call_once(|| {
+                        console::note(format_args!(
+                            "note: line {line} has the label {found:?}, \
+                         but the model's labels are {positive:?} (positive) and {negative:?}"
+                        ))
+                    });
                 }
                 more.push((IS_POSITIVE, classes));
             }
