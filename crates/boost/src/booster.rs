@@ -199,7 +199,7 @@ impl<'a, L: WeakLearner<Classifier: Classifier>> Booster<'a, L> {
         };
         let mut classifier = TableClassifier::new(preceding.into_model().then(model), table.ncols())?;
         classifier.seen = Seen::of(data);
-        let (rates, cost) = rates_and_cost(settings.criterion, &scores, targets)?;
+        let (rates, cost) = rates_and_cost(settings.criterion, 0.0, &scores, targets)?;
         let trained = Trained { classifier, settings, log, stop, bias, scores, rates, cost, held_out: None };
         if held_out.is_empty() { Ok(trained) } else { trained.fit_bias(held_out, targets) }
     }

@@ -45,9 +45,14 @@ pub(crate) fn rates_at(threshold: f64, scores: &[f64], targets: &Targets) -> Res
     Ok(ErrorRates::at(threshold, scores, targets.labels(), targets.weights())?)
 }
 
-/// The error rates of scores that accept at zero, and the criterion's value there.
-pub(crate) fn rates_and_cost(criterion: Criterion, scores: &[f64], of: &Targets) -> Result<(ErrorRates, f64), Error> {
-    let rates = rates_at(0.0, scores, of)?;
+/// The error rates of scores that accept at `threshold`, and the criterion's value there.
+pub(crate) fn rates_and_cost(
+    criterion: Criterion,
+    threshold: f64,
+    scores: &[f64],
+    of: &Targets,
+) -> Result<(ErrorRates, f64), Error> {
+    let rates = rates_at(threshold, scores, of)?;
     Ok((rates, criterion.cost(rates, of.positive_share())))
 }
 
@@ -84,8 +89,7 @@ impl<'a> Watch<'a> {
             Some(_) => batch::add_votes(&trainer.terms()[round.round - 1..], self.data.features(), &mut self.scores),
             None => trainer.add_last_votes(&mut self.scores),
         }
-        let rates = rates_at(-round.bias, &self.scores, self.data.targets())?;
-        let cost = self.criterion.cost(rates, self.data.targets().positive_share());
+        let (rates, cost) = rates_and_cost(self.criterion, -round.bias, &self.scores, self.data.targets())?;
         let goal_met = self.goal.is_some_and(|goal| rates.frr <= goal.frr && rates.far <= goal.far);
         if cost < self.lowest_cost || goal_met || self.patience.is_none() {
             (self.lowest_cost, self.best_round) = (cost, round.round);

@@ -47,7 +47,7 @@ impl<'a> HeadRow<'a> {
     }
 
     fn and_below(&self) -> impl Iterator<Item = Self> {
-        std::iter::successors(Self::read(self.start.clone()).and_then(Result::ok), Self::next).take(HEAD_ROWS)
+        rows_from(&self.start).take(HEAD_ROWS)
     }
 
     /// Whether it reads like `Scores of run 1` above a list of scores: it starts with a word, and is unlike the list.
@@ -101,6 +101,11 @@ fn is_value(cell: Cell) -> bool {
     number::is_number(text.trim_ascii()) || number::is_missing(text.trim_ascii())
 }
 
+/// The rows from `start` on, up to the first that does not split.
+fn rows_from<'a>(start: &Cursor<'a>) -> impl Iterator<Item = HeadRow<'a>> {
+    std::iter::successors(HeadRow::read(start.clone()).and_then(Result::ok), HeadRow::next)
+}
+
 /// The first rows. A line that does not split is passed over, since a title need not be CSV.
 fn head_rows(head: &[u8], separator: u8) -> impl Iterator<Item = HeadRow<'_>> {
     let mut cursor = Cursor { rest: head, line: 1, separator };
@@ -144,7 +149,7 @@ impl<'a> Layout<'a> {
         }
         // For each column: whether it has a number like 1,234 or 1.234, and a whole one like 650.
         let (mut seen, mut has_comma) = (vec![[false; 2]; plan.names.len()], false);
-        for row in self.rows() {
+        for row in rows_from(&self.data) {
             for (column, cell) in plan.numeric().filter_map(|column| Some((column, row.cells.get(column)?.text()))) {
                 let text = cell.trim_ascii();
                 if let Some(mark) = Mark::proved_by(text) {
@@ -167,15 +172,11 @@ impl<'a> Layout<'a> {
     /// An unnamed first column is passed over as an index, unless it looks like a feature that has lost its name.
     pub(super) fn check_index(&self, plan: &Plan) -> Result<(), Fault> {
         let is_passed_over = plan.features_are_the_rest && plan.names[0].is_empty();
-        let mut rows = self.rows().take(if is_passed_over { HEAD_ROWS } else { 0 });
+        let mut rows = rows_from(&self.data).take(if is_passed_over { HEAD_ROWS } else { 0 });
         // R quotes its row names, which may be like "1.1".
         rows.find(|row| number::is_fraction(row.cells[0].0)).map_or(Ok(()), |row| {
             Err(Problem::UnnamedColumn { position: 1, value: lossy(&row.cells[0].text()) }.at(row.start.line))
         })
-    }
-
-    fn rows(&self) -> impl Iterator<Item = HeadRow<'a>> {
-        std::iter::successors(HeadRow::read(self.data.clone()).and_then(Result::ok), HeadRow::next)
     }
 }
 
